@@ -1,0 +1,11 @@
+//! The harness for tests on real servers. `./dev test` starts them and names them in the environment.
+
+mod beeline;
+mod database;
+mod json;
+mod server;
+
+pub use database::{Database, quote};
+pub use hs2::Value;
+pub use json::Json;
+pub use server::{Server, on_every_server, on_servers};
