@@ -1,0 +1,78 @@
+# shellcheck shell=bash
+# The test command of ./dev. The cheapest parts come first.
+
+run_tests() {
+  case ${1:-all} in
+    all) test_lint; test_native; test_wasm; test_browser; test_servers ;;
+    quick) lint_rust; test_native ;;
+    lint | native | wasm | browser) "test_$1" ;;
+    servers) test_servers "${@:2}" ;;
+    *) usage >&2 && exit 2 ;;
+  esac
+  say "Passed in $((SECONDS / 60)) min $((SECONDS % 60)) s"
+}
+
+lint_rust() {
+  need_rust
+  say "rustfmt and Clippy"
+  cargo fmt --all --check
+  cargo clippy --locked --workspace --all-targets -- --deny warnings
+}
+
+test_lint() {
+  lint_rust
+  say "Clippy for WebAssembly"
+  cargo clippy --locked --package hivesmith-web --all-targets --target wasm32-unknown-unknown -- --deny warnings
+  need shellcheck ruff mypy
+  say "shellcheck, ruff and mypy"
+  shellcheck --external-sources dev .ci/run scripts/*.sh scripts/servers/beeline
+  ruff format --no-cache --check benches
+  ruff check --no-cache benches
+  mypy --config-file benches/pyproject.toml --cache-dir target/mypy benches
+}
+
+test_native() {
+  need_rust
+  say "Native tests"
+  cargo test --locked --workspace --exclude hivesmith-proof
+}
+
+test_wasm() {
+  need_rust
+  need wasm-pack
+  need_wasm_bindgen
+  need_browser
+  need_command chromedriver chromium-driver
+  need_command python3 python3
+  say "WebAssembly tests in headless Chromium"
+  mkdir -p target
+  python3 - "$CHROMIUM" >target/webdriver.json <<'END'
+import json, sys
+flags = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
+print(json.dumps({"goog:chromeOptions": {"binary": sys.argv[1], "args": flags}}))
+END
+  WASM_BINDGEN_TEST_WEBDRIVER_JSON=$PWD/target/webdriver.json WASM_BINDGEN_TEST_TIMEOUT=120 \
+    wasm-pack test --headless --chrome --chromedriver "$(command -v chromedriver)" --mode no-install . --locked
+}
+
+test_browser() {
+  build
+  say "Clippy for the command with the site inside"
+  cargo clippy --locked --package hivesmith-cli --features embed-site --all-targets -- --deny warnings
+  need_browser
+  need_command npm npm nodejs 22
+  attempt playwright-core npm ci --prefix tests/browser --no-audit --no-fund
+  say "The built page in Chromium"
+  npm run --prefix tests/browser --if-present check
+  npm test --prefix tests/browser
+}
+
+test_servers() {
+  need_rust
+  # Built first, so that the servers do not wait for the compiler.
+  cargo test --locked --package hivesmith-proof --no-run
+  start_servers hive4 hive3 hive2 spark
+  say "Tests on real servers"
+  cargo test --locked --package hivesmith-proof -- "$@"
+  stop_servers
+}
