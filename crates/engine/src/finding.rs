@@ -1,0 +1,182 @@
+//! The choices that a user might question, each with a stable code.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+use crate::choice::Choice;
+use crate::path::Path;
+use crate::settings::Conversion;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Finding {
+    pub code: Code,
+    pub severity: Severity,
+    pub path: Option<Path>,
+    /// Whole sentences. Warnings are repeated in the script's header, so this holds no local path.
+    pub message: String,
+    /// How many records, values, lines or files are concerned.
+    pub count: Option<u64>,
+    pub first: Option<Location>,
+    pub fix: Option<Fix>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Severity {
+    /// Something will fail or be lost until the user acts.
+    Error,
+    /// The script works, but the user should look before relying on it.
+    Warning,
+    /// A choice that loses nothing.
+    Note,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Location {
+    pub file: String,
+    pub line: Option<u64>,
+}
+
+/// What one click does about a finding. [`crate::Settings::apply`] carries it out.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Fix {
+    /// Take the records from this path. The data is read again.
+    Records(Path),
+    /// Write the script for converted files.
+    Convert(Conversion),
+}
+
+macro_rules! codes {
+    ($($(#[doc = $meaning:literal])+ $variant:ident = $name:literal,)+) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+        pub enum Code {
+            $($(#[doc = $meaning])+ #[serde(rename = $name)] $variant,)+
+        }
+
+        impl Code {
+            pub const ALL: &[Code] = &[$(Code::$variant),+];
+
+            pub fn name(self) -> &'static str {
+                match self { $(Code::$variant => $name,)+ }
+            }
+
+            /// The code's entry in the manual.
+            pub fn meaning(self) -> &'static str {
+                match self { $(Code::$variant => concat!($($meaning),+).trim_ascii(),)+ }
+            }
+        }
+    };
+}
+
+codes! {
+    /// Reading was stopped, so the script rests on only part of the data.
+    PartialRead = "partial-read",
+    /// No location was given. The script holds a placeholder that the engine refuses.
+    NoLocation = "no-location",
+    /// Some lines hold no record: they are blank, comments, cut off or not JSON. They give no row.
+    SkippedLines = "skipped-lines",
+    /// No DDL reads the files as they lie, so the script is for converted files.
+    NeedsConversion = "needs-conversion",
+    /// A document holds an array of objects that may be the records that were meant.
+    RecordsOffer = "records-offer",
+    /// The records are arrays, so there is a column for each position.
+    ArrayRecords = "array-records",
+    /// A path was only ever null or empty, so its type is a guess.
+    NoEvidence = "no-evidence",
+    /// A path holds values of several kinds, which are all kept as text.
+    MixedKinds = "mixed-kinds",
+    /// Numbers have more digits than `bigint` or `double` holds, so they are `decimal` or `string`.
+    WideNumber = "wide-number",
+    /// Every string at a path is a number in quotes. They stay strings.
+    QuotedNumbers = "quoted-numbers",
+    /// Strings look like times, but a `timestamp` or `date` would lose something. They stay strings.
+    TimeAsString = "time-as-string",
+    /// Types rest on few values. The finding says what the engine does with one that does not fit.
+    ThinEvidence = "thin-evidence",
+    /// An object's keys are data, so it is a `map`.
+    KeysAreData = "keys-are-data",
+    /// The engine cannot read a value in its natural type, so it is a `map` or JSON text.
+    Widened = "widened",
+    /// The table is a view over a table of raw lines, since the SerDe cannot read the files.
+    RawView = "raw-view",
+    /// A column or field has another name than its key.
+    Renamed = "renamed",
+    /// Names hold characters that a metastore on MySQL may not store.
+    NonAsciiName = "non-ascii-name",
+}
+
+impl Finding {
+    pub fn new(severity: Severity, code: Code, message: impl Into<String>) -> Finding {
+        Finding { code, severity, path: None, message: message.into(), count: None, first: None, fix: None }
+    }
+
+    pub fn note(code: Code, message: impl Into<String>) -> Finding {
+        Finding::new(Severity::Note, code, message)
+    }
+
+    pub fn warning(code: Code, message: impl Into<String>) -> Finding {
+        Finding::new(Severity::Warning, code, message)
+    }
+
+    pub fn at(self, path: &Path) -> Finding {
+        Finding { path: Some(path.clone()), ..self }
+    }
+
+    pub fn count(self, count: u64) -> Finding {
+        Finding { count: Some(count), ..self }
+    }
+
+    pub fn first(self, first: impl Into<Option<Location>>) -> Finding {
+        Finding { first: first.into(), ..self }
+    }
+
+    pub fn fix(self, fix: impl Into<Option<Fix>>) -> Finding {
+        Finding { fix: fix.into(), ..self }
+    }
+
+    /// The path and the message, without the place.
+    pub fn summary(&self) -> String {
+        match &self.path {
+            Some(path) => format!("{path}: {}", self.message),
+            None => self.message.clone(),
+        }
+    }
+}
+
+impl Fix {
+    /// The text of the fix's button.
+    pub fn label(&self) -> String {
+        match self {
+            Fix::Records(path) => format!("Take the records from {path}"),
+            Fix::Convert(to) => format!("Convert to {}", to.title()),
+        }
+    }
+}
+
+impl fmt::Display for Severity {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str(match self {
+            Severity::Error => "error",
+            Severity::Warning => "warning",
+            Severity::Note => "note",
+        })
+    }
+}
+
+impl fmt::Display for Location {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.line {
+            Some(line) => write!(out, "{}, line {line}", self.file),
+            None => out.write_str(&self.file),
+        }
+    }
+}
+
+impl fmt::Display for Finding {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(out, "{}[{}] {}", self.severity, self.code.name(), self.summary())?;
+        self.first.iter().try_for_each(|first| write!(out, " (first: {first})"))
+    }
+}

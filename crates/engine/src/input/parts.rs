@@ -1,0 +1,66 @@
+//! Cuts a large file into parts that separate threads or workers can scan.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Codec, Input, Source, SourceReader, read_error};
+use crate::error::Error;
+use crate::scan::next_value_start;
+use crate::settings::{InputKind, ReadOptions};
+
+/// How far to look for the start of a record: a short look first, which nearly always finds one.
+const LOOK_BYTES: [u64; 2] = [32 << 10, 1 << 20];
+
+/// A whole file, or a stretch of one that starts and ends between records.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Part {
+    pub input: Input,
+    pub start: u64,
+    /// The last part has none.
+    pub end: Option<u64>,
+}
+
+impl Part {
+    pub fn whole(input: Input) -> Part {
+        Part { input, start: 0, end: None }
+    }
+}
+
+/// Parts of about `part_bytes` each, in order. Only plain JSON with many top-level values can be cut.
+pub fn split(
+    input: &Input,
+    source: &dyn Source,
+    options: &ReadOptions,
+    part_bytes: u64,
+) -> Result<Vec<Part>, Error> {
+    let read = |start: u64, length: u64| {
+        let bytes = SourceReader::new(source, start, Some(start + length)).read_all();
+        bytes.map_err(|error| read_error(&input.label, &error))
+    };
+    let cut_after = |offset: u64| -> Result<Option<u64>, Error> {
+        for length in LOOK_BYTES {
+            if let Some(at) = next_value_start(&read(offset, length)?) {
+                return Ok(Some(offset + at as u64));
+            }
+        }
+        Ok(None)
+    };
+    let mut parts = Vec::new();
+    let mut start = 0;
+    let may_be_json = matches!(options.kind, None | Some(InputKind::Json));
+    if source.size() > part_bytes && may_be_json && is_plain_text(&read(0, 4)?) && cut_after(0)?.is_some() {
+        let mut offset = part_bytes;
+        while offset < source.size() {
+            if let Some(cut) = cut_after(offset)? {
+                parts.push(Part { input: input.clone(), start, end: Some(cut) });
+                (start, offset) = (cut, cut);
+            }
+            offset += part_bytes;
+        }
+    }
+    parts.push(Part { input: input.clone(), start, end: None });
+    Ok(parts)
+}
+
+fn is_plain_text(head: &[u8]) -> bool {
+    Codec::of(head) == Codec::Plain && !head.starts_with(b"Obj\x01")
+}

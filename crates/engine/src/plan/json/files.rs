@@ -1,0 +1,104 @@
+//! Whether an engine can read the files as they lie, whatever their keys and values.
+
+use crate::finding::{Code, Finding, Location};
+use crate::input::{self, Codec};
+use crate::profile::{FileProfile, Kind, Oddity, Profile};
+use crate::schema::{Node, Schema};
+use crate::target::Target;
+
+/// What a table or view has to cope with.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Files {
+    /// Each file is one document or one array, and not a record on each line.
+    pub are_documents: bool,
+    pub has_empty_lines: bool,
+    pub has_blank_lines: bool,
+    /// Comments and lines that are cut off.
+    pub has_bad_lines: bool,
+}
+
+impl Files {
+    /// As conversion writes them.
+    pub const CLEAN: Files =
+        Files { are_documents: false, has_empty_lines: false, has_blank_lines: false, has_bad_lines: false };
+}
+
+const UNREADABLE: [(Oddity, &str); 4] = [
+    (Oddity::UnderPath, "The records lie inside documents, and a table cannot take its rows from there."),
+    (Oddity::SharesLine, "Some lines hold several records, of which an engine reads only the first."),
+    (Oddity::ScalarRecord, "Some records are plain values, which an engine does not read as rows."),
+    (Oddity::InnerByteOrderMark, "A byte order mark lies inside a file, where an engine takes it for text."),
+];
+
+const DOCUMENTS: [(Oddity, &str); 2] = [
+    (
+        Oddity::OneArray,
+        "The records are the elements of one array, and the engine needs each on a line of its own.",
+    ),
+    (Oddity::SpansLines, "A record spans several lines, and the engine needs each on one line."),
+];
+
+/// The error is the finding that says why the files must be converted.
+pub fn assess(schema: &Schema, profile: &Profile, target: &Target) -> Result<Files, Finding> {
+    if let Some(obstacle) =
+        first_of(&UNREADABLE, profile).or_else(|| profile.files.values().find_map(misnamed))
+    {
+        return Err(obstacle);
+    }
+    if schema
+        .fields
+        .iter()
+        .any(|field| field.node.sum(&|node: &Node| node.evidence.tally.count(Kind::NonFinite)) > 0)
+    {
+        return Err(Finding::warning(
+            Code::NeedsConversion,
+            "Some numbers are NaN or Infinity, which JSON allows only in quotes.",
+        ));
+    }
+    let has = |oddity| profile.occurrences(oddity).is_some();
+    let has_bad_lines = has(Oddity::TextLine) || has(Oddity::BrokenLine);
+    let Some(obstacle) = first_of(&DOCUMENTS, profile) else {
+        let (has_empty_lines, has_blank_lines) = (has(Oddity::EmptyLine), has(Oddity::BlankLine));
+        return Ok(Files { are_documents: false, has_empty_lines, has_blank_lines, has_bad_lines });
+    };
+    // Reading documents, Spark silently drops all but the first in a file.
+    let one_each = profile.files.values().all(|file| file.values() <= 1);
+    match target.json.document_option {
+        Some(_) if one_each && !has_bad_lines => Ok(Files { are_documents: true, ..Files::CLEAN }),
+        _ => Err(obstacle),
+    }
+}
+
+pub fn documents_need_a_view(profile: &Profile) -> Finding {
+    let first = first_of(&DOCUMENTS, profile).and_then(|obstacle| obstacle.first);
+    Finding::warning(
+        Code::NeedsConversion,
+        "These records need a view, which can only read them line by line.",
+    )
+    .first(first)
+}
+
+fn first_of(obstacles: &[(Oddity, &str)], profile: &Profile) -> Option<Finding> {
+    obstacles.iter().find_map(|(oddity, message)| {
+        let found = profile.occurrences(*oddity)?;
+        Some(Finding::warning(Code::NeedsConversion, *message).first(profile.locate(found.first)))
+    })
+}
+
+fn misnamed(file: &FileProfile) -> Option<Finding> {
+    let name = file.input.file_name()?;
+    let message = match file.codec {
+        _ if input::is_hidden(name) => {
+            "The engine skips a file whose name starts with _ or a dot. Rename it, or convert it."
+        }
+        codec if codec.fits_name(name) => return None,
+        Codec::Gzip => "The engine knows a gzip file only by the ending .gz. Rename the file, or convert it.",
+        Codec::Plain => {
+            "A file is not compressed, though its ending tells the engine that it is. Rename it, or convert it."
+        }
+    };
+    Some(
+        Finding::warning(Code::NeedsConversion, message)
+            .first(Location { file: file.input.label.clone(), line: None }),
+    )
+}

@@ -1,0 +1,100 @@
+//! The ladder for JSON: the engine's own reader, with properties and wider types if need be; then a view over
+//! raw lines; and conversion only where no DDL can work.
+
+mod files;
+mod fit;
+mod losses;
+mod reader_table;
+mod times;
+mod view;
+
+use super::{Plan, Request, Step};
+use crate::choice::Choice;
+use crate::finding::{Code, Finding, Fix};
+use crate::profile::Profile;
+use crate::schema::Schema;
+use crate::settings::Conversion;
+use files::Files;
+
+pub fn plan(schema: &Schema, profile: &Profile, request: &Request, findings: &mut Vec<Finding>) -> Plan {
+    let as_they_lie = files::assess(schema, profile, request.target);
+    let obstacle = match as_they_lie {
+        _ if request.settings.convert.is_some() => None,
+        Err(obstacle) => Some(obstacle),
+        Ok(files) => match best_route(schema, profile, &files, request) {
+            Some(route) => return route.finish(schema, profile, request, findings),
+            None => Some(files::documents_need_a_view(profile)),
+        },
+    };
+    let why = "This script is for the converted file, with one record on each line. Put only that file at LOCATION.";
+    let finding = match obstacle {
+        Some(obstacle) => Finding { message: format!("{} {why}", obstacle.message), ..obstacle },
+        None => Finding::warning(Code::NeedsConversion, why),
+    };
+    findings.push(finding);
+    let route = lines_route(schema, profile, &Files::CLEAN, request);
+    Plan { convert: Some(Conversion::JsonLines), ..route.finish(schema, profile, request, findings) }
+}
+
+/// One way to read the files.
+struct Route {
+    plan: Plan,
+    /// Why it is a view over raw lines, if it is one.
+    raw_view: Option<Finding>,
+}
+
+fn best_route(schema: &Schema, profile: &Profile, files: &Files, request: &Request) -> Option<Route> {
+    if files.are_documents {
+        // A view sees single lines, so documents are read by the engine's own reader or not at all.
+        return reader_table::plan(schema, profile, files, request)
+            .ok()
+            .map(|plan| Route { plan, raw_view: None });
+    }
+    Some(lines_route(schema, profile, files, request))
+}
+
+/// Takes the engine's own reader, unless it cannot work or a view gives more values their type.
+fn lines_route(schema: &Schema, profile: &Profile, files: &Files, request: &Request) -> Route {
+    let untyped = |plan: &Plan| losses::untyped_values(&schema.fields, &plan.columns);
+    let raw_view = || view::plan(schema, files, request);
+    let (plan, why) = match reader_table::plan(schema, profile, files, request) {
+        Ok(table) if untyped(&table) == 0 => return Route { plan: table, raw_view: None },
+        Ok(table) => match raw_view() {
+            view if untyped(&view) < untyped(&table) => {
+                (view, "it would have to read some typed values as text".to_owned())
+            }
+            _ => return Route { plan: table, raw_view: None },
+        },
+        Err(why) => (raw_view(), why),
+    };
+    let engine = request.target.engine.title();
+    let message = format!("The table is a view over the raw lines, not the JSON reader of {engine}: {why}.");
+    let converting_helps = *files != Files::CLEAN
+        && reader_table::plan(schema, profile, &Files::CLEAN, request)
+            .is_ok_and(|table| untyped(&table) < untyped(&plan));
+    let finding = match converting_helps {
+        true => Finding::note(Code::RawView, message + " Converted files need no view and keep more types.")
+            .fix(Fix::Convert(Conversion::JsonLines)),
+        false => Finding::note(Code::RawView, message),
+    };
+    Route { plan, raw_view: Some(finding) }
+}
+
+impl Route {
+    fn finish(
+        mut self,
+        schema: &Schema,
+        profile: &Profile,
+        request: &Request,
+        findings: &mut Vec<Finding>,
+    ) -> Plan {
+        let misfit = if self.raw_view.is_some() { view::MISFIT } else { request.target.json.misfit };
+        if let Some(finding) = self.raw_view {
+            self.plan.steps.insert(0, Step::Comment(finding.message.clone()));
+            findings.push(finding);
+        }
+        losses::report(&schema.fields, &self.plan.columns, profile, request.target, findings);
+        findings.extend(losses::thin_evidence(schema, request.target, misfit));
+        self.plan
+    }
+}

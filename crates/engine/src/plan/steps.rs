@@ -1,0 +1,77 @@
+//! The physical side: what a script creates, in order.
+
+use super::column::Column;
+use super::table_name::TableName;
+use crate::settings::Conversion;
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Plan {
+    pub steps: Vec<Step>,
+    /// The columns of the table or view that the user queries.
+    pub columns: Vec<Column>,
+    /// Set when the steps read converted files and not the input as it lies.
+    pub convert: Option<Conversion>,
+    /// Files that the script refers to, such as an `.avsc`.
+    pub side_files: Vec<SideFile>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Step {
+    /// A remark on the step that follows.
+    Comment(String),
+    /// A setting. The header repeats it if every later session needs it too.
+    Set {
+        key: String,
+        value: String,
+        every_session: bool,
+    },
+    Table(Table),
+    View(View),
+    /// Any other statement, without its semicolon.
+    Statement(String),
+}
+
+/// An external table.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Table {
+    pub name: TableName,
+    /// Empty when a property gives the schema.
+    pub columns: Vec<Column>,
+    pub partition_columns: Vec<Column>,
+    pub storage: Storage,
+    /// Without one, the script holds a placeholder that the engine refuses.
+    pub location: Option<String>,
+    pub properties: Vec<(String, String)>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Storage {
+    /// Text files read by this SerDe class.
+    Serde { class: String, properties: Vec<(String, String)> },
+    /// `STORED AS TEXTFILE`, `AVRO` and so on.
+    StoredAs(&'static str),
+    /// One of Spark's own readers.
+    Using { provider: &'static str, options: Vec<(String, String)> },
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct View {
+    pub name: TableName,
+    /// Each column with the expression that fills it. An expression may span lines.
+    pub select: Vec<(Column, String)>,
+    pub from: TableName,
+    /// What follows `FROM`, a clause each: lateral views, then `WHERE`.
+    pub clauses: Vec<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct SideFile {
+    pub name: String,
+    pub content: String,
+}
+
+impl Table {
+    pub fn new(name: TableName, columns: Vec<Column>, storage: Storage, location: Option<String>) -> Table {
+        Table { name, columns, partition_columns: Vec::new(), storage, location, properties: Vec::new() }
+    }
+}

@@ -1,0 +1,240 @@
+//! JSON's tokens, read from padded text. All of the scanner's SIMD is here.
+//!
+//! The text is followed by at least [`PADDING`] zero bytes. No token holds a zero byte, so every loop stops there
+//! without checking for the end, and a fault at the end of the text means that more is needed.
+
+use wide::i8x32;
+
+pub const PADDING: usize = 2 * LANES + 8;
+const LANES: usize = 32;
+
+/// The first byte that cannot be part of valid JSON.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Fault {
+    pub at: usize,
+    pub cause: &'static str,
+}
+
+#[derive(Clone, Copy)]
+pub struct Number {
+    pub negative: bool,
+    /// The digits without the point. It wraps past 19 of them.
+    pub digits: u64,
+    pub whole_digits: usize,
+    pub fraction_digits: usize,
+    pub has_exponent: bool,
+}
+
+/// The text from a `{` or `,` to the next value, such as `\n  "key": `, as it was last written.
+#[derive(Clone, Copy)]
+pub struct Lead {
+    bytes: [u8; 2 * LANES],
+    length: u8,
+    line_ends: u8,
+}
+
+#[inline(always)]
+fn load(text: &[u8], at: usize) -> i8x32 {
+    let bytes: [u8; LANES] = text[at..at + LANES].try_into().unwrap_or_default();
+    i8x32::from_array(bytemuck::cast(bytes))
+}
+
+impl Lead {
+    pub const NONE: Lead = Lead { bytes: [0; 2 * LANES], length: 0, line_ends: 0 };
+
+    /// A lead that is too long is never predicted, and costs a hash lookup each time.
+    #[inline(always)]
+    pub fn new(text: &[u8], start: usize, end: usize, line_ends: u64) -> Lead {
+        match text[start..].first_chunk() {
+            Some(bytes) if end - start <= 2 * LANES => {
+                Lead { bytes: *bytes, length: (end - start) as u8, line_ends: line_ends as u8 }
+            }
+            _ => Lead::NONE,
+        }
+    }
+
+    /// Its length and its line ends, if the text goes on with this lead.
+    #[inline(always)]
+    pub fn find_at(&self, text: &[u8], at: usize) -> Option<(usize, u64)> {
+        let equal_bytes = |half: usize| {
+            load(text, at + half).simd_eq(load(&self.bytes, half)).to_bitmask().trailing_ones() as usize
+        };
+        let length = usize::from(self.length);
+        let first = equal_bytes(0);
+        let found = length.wrapping_sub(1) < first
+            || (first == LANES && length != 0 && length <= LANES + equal_bytes(LANES));
+        found.then_some((length, u64::from(self.line_ends)))
+    }
+}
+
+/// The position after any white space, and the line ends in it. As in Hadoop, a lone CR ends a line.
+#[inline(always)]
+pub fn skip_space(text: &[u8], mut at: usize) -> (usize, u64) {
+    let mut line_ends = 0;
+    while text[at] <= b' ' {
+        match text[at] {
+            b' ' | b'\t' => at += 1,
+            b'\r' if text[at + 1] == b'\n' => at += 1,
+            b'\n' | b'\r' => {
+                line_ends += 1;
+                at += 1;
+                at += load(text, at).simd_eq(i8x32::splat(b' ' as i8)).to_bitmask().trailing_ones() as usize;
+            }
+            _ => break,
+        }
+    }
+    (at, line_ends)
+}
+
+pub fn count_line_ends(text: &[u8]) -> u64 {
+    let lone_returns = memchr::memchr_iter(b'\r', text).filter(|&at| text.get(at + 1) != Some(&b'\n'));
+    (memchr::memchr_iter(b'\n', text).count() + lone_returns.count()) as u64
+}
+
+/// The position after the string whose opening quote is at `start`.
+#[inline(always)]
+pub fn string_end(text: &[u8], start: usize) -> Result<usize, Fault> {
+    let mut at = start + 1;
+    loop {
+        let bytes = load(text, at);
+        // Bytes are signed here, so one comparison finds both control characters and non-ASCII text.
+        let stops = (quotes_and_backslashes(bytes) | bytes.simd_lt(i8x32::splat(0x20))).to_bitmask();
+        if stops != 0 {
+            at += stops.trailing_zeros() as usize;
+            return if text[at] == b'"' { Ok(at + 1) } else { unusual_string_end(text, at) };
+        }
+        at += LANES;
+    }
+}
+
+#[inline(always)]
+fn quotes_and_backslashes(bytes: i8x32) -> i8x32 {
+    bytes.simd_eq(i8x32::splat(b'"' as i8)) | bytes.simd_eq(i8x32::splat(b'\\' as i8))
+}
+
+/// Goes on from the first escape, control character or non-ASCII byte of a string.
+#[inline(never)]
+fn unusual_string_end(text: &[u8], from: usize) -> Result<usize, Fault> {
+    let (mut at, mut high_bits) = (from, 0);
+    loop {
+        let bytes = load(text, at);
+        let controls = (bytes & i8x32::splat(!0x1f)).simd_eq(i8x32::splat(0));
+        let stops = (quotes_and_backslashes(bytes) | controls).to_bitmask();
+        high_bits |= bytes.to_bitmask();
+        if stops == 0 {
+            at += LANES;
+            continue;
+        }
+        at += stops.trailing_zeros() as usize;
+        match text[at] {
+            b'"' => break,
+            b'\\' => {
+                at = escape_end(text, at)?;
+                while text[at] == b'\\' {
+                    at = escape_end(text, at)?;
+                }
+            }
+            b'\n' | b'\r' => return Err(Fault { at, cause: "a string is not closed" }),
+            _ => {
+                return Err(Fault {
+                    at,
+                    cause: "a string holds a tab or control character that is not escaped",
+                });
+            }
+        }
+    }
+    if high_bits != 0 && simdutf8::basic::from_utf8(&text[from..at]).is_err() {
+        return Err(Fault { at: from, cause: "a string is not UTF-8" });
+    }
+    Ok(at + 1)
+}
+
+#[inline(always)]
+fn escape_end(text: &[u8], at: usize) -> Result<usize, Fault> {
+    match text[at + 1] {
+        b'"' | b'\\' | b'/' | b'b' | b'f' | b'n' | b'r' | b't' => Ok(at + 2),
+        b'u' => match text[at + 2..at + 6].iter().position(|byte| !HEX_DIGITS[usize::from(*byte)]) {
+            None => Ok(at + 6),
+            Some(bad) => Err(Fault { at: at + 2 + bad, cause: "an escape lacks its four hex digits" }),
+        },
+        _ => Err(Fault { at: at + 1, cause: "a backslash starts no valid escape" }),
+    }
+}
+
+/// A table, since digits and letters alternate at random and a branch between them is mispredicted.
+const HEX_DIGITS: [bool; 256] = {
+    let mut table = [false; 256];
+    let mut byte = 0;
+    while byte < table.len() {
+        table[byte] = (byte as u8).is_ascii_hexdigit();
+        byte += 1;
+    }
+    table
+};
+
+/// The number at `start`, and the position after it.
+#[inline(always)]
+pub fn number(text: &[u8], start: usize) -> Result<(Number, usize), Fault> {
+    let negative = text[start] == b'-';
+    let first = start + usize::from(negative);
+    let mut digits = 0;
+    let mut at = digit_run(text, first, &mut digits)?;
+    let mut number =
+        Number { negative, digits, whole_digits: at - first, fraction_digits: 0, has_exponent: false };
+    if text[first] == b'0' && number.whole_digits > 1 {
+        return Err(Fault { at: first + 1, cause: "a number has a leading zero" });
+    }
+    if text[at] == b'.' {
+        let end = digit_run(text, at + 1, &mut number.digits)?;
+        (number.fraction_digits, at) = (end - at - 1, end);
+    }
+    if text[at] | 0x20 == b'e' {
+        at = digit_run(text, at + 1 + usize::from(matches!(text[at + 1], b'+' | b'-')), &mut 0)?;
+        number.has_exponent = true;
+    }
+    Ok((number, at))
+}
+
+/// Appends one or more digits to `value`, eight at a time, since the length of a number is hard to predict.
+#[inline(always)]
+fn digit_run(text: &[u8], start: usize, value: &mut u64) -> Result<usize, Fault> {
+    const POWERS_OF_TEN: [u64; 9] = [1, 10, 100, 1_000, 10_000, 100_000, 1_000_000, 10_000_000, 100_000_000];
+    const EACH_BYTE: u64 = u64::MAX / 0xff;
+    let mut at = start;
+    loop {
+        let word = u64::from_le_bytes(text[at..at + 8].try_into().unwrap_or_default()) ^ (0x30 * EACH_BYTE);
+        let above_nine = (word.wrapping_add(0x76 * EACH_BYTE) | word) & (0x80 * EACH_BYTE);
+        let count = above_nine.trailing_zeros() as usize / 8;
+        if count == 0 {
+            return if at == start { Err(Fault { at, cause: "a digit is expected" }) } else { Ok(at) };
+        }
+        // Neighbours combine three times: digits into pairs, pairs into fours, fours into all eight.
+        let digits = word << (64 - 8 * count);
+        let pairs = (digits.wrapping_mul(10) + (digits >> 8)) & 0x00ff_00ff_00ff_00ff;
+        let fours = (pairs.wrapping_mul(100) + (pairs >> 16)) & 0x0000_ffff_0000_ffff;
+        let all = (fours.wrapping_mul(10_000) + (fours >> 32)) & 0xffff_ffff;
+        *value = value.wrapping_mul(POWERS_OF_TEN[count]).wrapping_add(all);
+        at += count;
+        if count < 8 {
+            return Ok(at);
+        }
+    }
+}
+
+/// The position after `word`, which must stand at `start`.
+#[inline(always)]
+pub fn word_end<const LENGTH: usize>(text: &[u8], start: usize, word: &[u8; LENGTH]) -> Result<usize, Fault> {
+    if text[start..start + LENGTH] == *word {
+        return Ok(start + LENGTH);
+    }
+    let equal = text[start..].iter().zip(word).take_while(|(found, wanted)| found == wanted).count();
+    Err(Fault { at: start + equal, cause: "a value is expected" })
+}
+
+/// The key that a valid string token stands for.
+pub fn key_text(token: &[u8]) -> std::borrow::Cow<'_, str> {
+    let inside = &token[1..token.len() - 1];
+    let decoded = inside.contains(&b'\\').then(|| serde_json::from_slice::<String>(token).ok()).flatten();
+    // Half a surrogate pair has no text of its own, so such a key keeps its escape.
+    decoded.map_or_else(|| String::from_utf8_lossy(inside), Into::into)
+}
