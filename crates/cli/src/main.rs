@@ -1,1 +1,41 @@
-fn main() {}
+//! The `hivesmith` command: arguments, files, threads and progress around the engine.
+
+mod commands;
+mod inputs;
+mod options;
+mod output;
+mod progress;
+mod read_ahead;
+mod reading;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+/// Hive DDL for JSON and Avro files, which the engine accepts and which reads every value back.
+#[derive(Parser)]
+#[command(name = "hivesmith", version)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Ddl(commands::ddl::Ddl),
+    Convert(commands::convert::Convert),
+}
+
+/// Bad usage or unreadable input. Clap exits with the same code.
+const EXIT_REFUSED: u8 = 2;
+
+fn main() -> ExitCode {
+    let outcome = match Arguments::parse().command {
+        Command::Ddl(command) => command.run(),
+        Command::Convert(command) => command.run(),
+    };
+    outcome.unwrap_or_else(|error| {
+        output::say(format_args!("error: {error:#}"));
+        ExitCode::from(EXIT_REFUSED)
+    })
+}

@@ -1,0 +1,4 @@
+//! A module for each subcommand.
+
+pub mod convert;
+pub mod ddl;
