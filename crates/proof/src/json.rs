@@ -7,7 +7,7 @@ use serde_json::value::RawValue;
 
 /// A JSON value whose numbers keep every digit. It is parsed by serde_json, never by the scanner
 /// under test.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Json {
     Null,
     Boolean(bool),

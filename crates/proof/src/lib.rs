@@ -3,9 +3,12 @@
 mod beeline;
 mod database;
 mod json;
+mod json_table;
+pub mod oracle;
 mod server;
 
 pub use database::{Database, quote};
 pub use hs2::Value;
 pub use json::Json;
+pub use json_table::JsonTable;
 pub use server::{Server, on_every_server, on_servers};

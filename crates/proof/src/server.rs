@@ -2,6 +2,7 @@ use std::time::Duration;
 use std::{env, fmt, thread};
 
 use anyhow::{Context, Result, anyhow};
+use hivesmith_engine::{Choice, Engine};
 
 use crate::Database;
 
@@ -16,14 +17,18 @@ pub enum Server {
 impl Server {
     pub const ALL: [Self; 4] = [Self::Hive4, Self::Hive3, Self::Hive2, Self::Spark];
 
-    /// The name that `--engine` takes.
-    pub fn name(self) -> &'static str {
+    /// The setting that makes scripts for it.
+    pub fn engine(self) -> Engine {
         match self {
-            Self::Hive4 => "hive4",
-            Self::Hive3 => "hive3",
-            Self::Hive2 => "hive2",
-            Self::Spark => "spark",
+            Self::Hive4 => Engine::Hive4,
+            Self::Hive3 => Engine::Hive3,
+            Self::Hive2 => Engine::Hive2,
+            Self::Spark => Engine::Spark,
         }
+    }
+
+    pub fn name(self) -> &'static str {
+        self.engine().name()
     }
 
     /// How to reach it, from `HIVESMITH_HIVE4=HOST:PORT` and its like.

@@ -1,3 +1,4 @@
 //! Every test that needs a real server. They share one binary, so that it is linked once.
 
 mod client;
+mod json;

@@ -1,0 +1,8 @@
+//! Scripts for JSON files read every value back.
+
+mod cases;
+mod generator;
+mod hostile;
+mod layouts;
+mod new_keys;
+mod property;
