@@ -1,6 +1,7 @@
 //! Compares one record with one row, by name at every depth.
 
 use std::collections::BTreeMap;
+use std::ptr;
 
 use anyhow::{Context, Result, ensure};
 use hivesmith_engine::Segment;
@@ -18,27 +19,8 @@ pub enum Keys {
     AtLeast,
 }
 
-pub fn record(record: &Json, row: &Json, columns: &[Column], keys: Keys) -> Result<()> {
-    match columns {
-        [whole] if whole.source.segments().is_empty() => {
-            value(record, row.get(&whole.name), &whole.sql_type, keys)
-        }
-        _ => fields(record, row, columns, keys),
-    }
-}
-
-/// The part of `parent` that `column` claims to hold.
-pub fn source<'a>(parent: &'a Json, column: &Column) -> &'a Json {
-    match (column.source.segments().last(), parent) {
-        (Some(Segment::Key(key)), _) => parent.get(key),
-        (Some(Segment::Position(position)), Json::Array(elements)) => {
-            elements.get(*position as usize).unwrap_or(&Json::Null)
-        }
-        _ => &Json::Null,
-    }
-}
-
-fn fields(written: &Json, returned: &Json, columns: &[Column], keys: Keys) -> Result<()> {
+/// Compares a record with a row, or an object with a struct.
+pub fn fields(written: &Json, returned: &Json, columns: &[Column], keys: Keys) -> Result<()> {
     let members: Vec<Segment> = match written {
         Json::Object(members) => members.keys().cloned().map(Segment::Key).collect(),
         Json::Array(elements) => {
@@ -46,16 +28,28 @@ fn fields(written: &Json, returned: &Json, columns: &[Column], keys: Keys) -> Re
         }
         scalar => anyhow::bail!("{scalar} came back as {returned}"),
     };
-    for member in &members {
-        ensure!(
-            columns.iter().any(|column| column.source.segments().last() == Some(member)),
-            "{member} has no column"
-        );
+    if !columns.iter().any(|column| ptr::eq(source(written, column), written)) {
+        for member in &members {
+            let is_held = columns.iter().any(|column| column.source.segments().last() == Some(member));
+            ensure!(is_held, "{member} has no column");
+        }
     }
     columns.iter().try_for_each(|column| {
         value(source(written, column), returned.get(&column.name), &column.sql_type, keys)
             .with_context(|| format!("`{}`", column.name))
     })
+}
+
+/// The part of `parent` that `column` claims to hold. Of a very wide record, that can be all of it.
+pub fn source<'a>(parent: &'a Json, column: &Column) -> &'a Json {
+    match (column.source.segments().last(), parent) {
+        (None, _) | (Some(Segment::Element), Json::Array(_)) => parent,
+        (Some(Segment::Key(key)), _) => parent.get(key),
+        (Some(Segment::Position(position)), Json::Array(elements)) => {
+            elements.get(*position as usize).unwrap_or(&Json::Null)
+        }
+        _ => &Json::Null,
+    }
 }
 
 fn value(written: &Json, returned: &Json, sql_type: &SqlType, keys: Keys) -> Result<()> {
@@ -142,7 +136,7 @@ mod tests {
             column("m", "m", SqlType::Map(Box::new(SqlType::STRING))),
             column("j", "j", SqlType::JsonText),
         ];
-        record(&Json::parse(written)?, &Json::parse(returned)?, &columns, Keys::Exactly)
+        fields(&Json::parse(written)?, &Json::parse(returned)?, &columns, Keys::Exactly)
     }
 
     #[test]

@@ -24,9 +24,7 @@ struct Member<'a> {
 /// two kinds that Hive 4 can drop over a view. One that keeps every record would not show that.
 pub fn selective_filters(columns: &[Column], records: &[Json], server: Server) -> Vec<Filter> {
     let mut members = Vec::new();
-    if columns.iter().all(|column| !column.source.segments().is_empty()) {
-        collect_members(columns, "", 0, &records.iter().collect::<Vec<_>>(), &mut members);
-    }
+    collect_members(columns, "", 0, &records.iter().collect::<Vec<_>>(), &mut members);
     members.sort_by_key(|member| member.depth);
 
     let mut tests = members.iter().filter_map(Member::test);

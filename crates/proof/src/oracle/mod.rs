@@ -43,7 +43,7 @@ impl Expected<'_> {
         let rows = database.query_json(&format!("SELECT * FROM {}", self.table))?;
         ensure!(rows.len() == self.records.len(), "{} rows for {} records", rows.len(), self.records.len());
         for (number, (record, row)) in (1..).zip(self.records.iter().zip(&rows)) {
-            compare::record(record, row, self.columns, self.keys)
+            compare::fields(record, row, self.columns, self.keys)
                 .with_context(|| format!("record {number}"))?;
         }
         Ok(rows)

@@ -1,6 +1,7 @@
 //! Scripts for JSON files read every value back.
 
 mod cases;
+mod extremes;
 mod generator;
 mod hostile;
 mod layouts;
