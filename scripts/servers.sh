@@ -98,6 +98,7 @@ launch_server() {
   home=$(server_home "$name")
   mkdir -p "$state/conf"
   hive_site "$state" "$port" >"$state/conf/hive-site.xml"
+  cp scripts/servers/log4j2.properties "$state/conf/"
   if [ "$name" = spark ]; then
     need_java 17
     command=(env JAVA_HOME="$java_home" SPARK_HOME="$home/pyspark" SPARK_CONF_DIR="$state/conf"

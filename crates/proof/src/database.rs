@@ -38,6 +38,7 @@ impl Database {
         &self.name
     }
 
+    /// For tests of the client. A statement that starts a job must go through the other methods.
     pub fn session(&self) -> &Session {
         &self.session
     }
@@ -60,6 +61,7 @@ impl Database {
     }
 
     pub fn execute(&self, statement: &str) -> Result<()> {
+        let _turn = self.server.take_turn()?;
         self.session.execute(statement).with_context(|| format!("running\n{statement}\n"))
     }
 
@@ -70,10 +72,12 @@ impl Database {
 
     /// Runs a script in this database through real beeline. Its `SET`s do not reach this session.
     pub fn run_script_in_beeline(&self, script: &str) -> Result<()> {
+        let _turn = self.server.take_turn()?;
         beeline::run(self, script)
     }
 
     pub fn query(&self, query: &str) -> Result<Vec<Row>> {
+        let _turn = self.server.take_turn()?;
         self.session.query(query).and_then(Iterator::collect).with_context(|| format!("running\n{query}\n"))
     }
 
@@ -87,6 +91,7 @@ impl Database {
     /// Hive's text for a nested value is JSON as long as it holds no binary, union, NaN or map with
     /// keys other than strings. To read those, select the leaves.
     pub fn query_json(&self, query: &str) -> Result<Vec<Json>> {
+        let _turn = self.server.take_turn()?;
         let context = || format!("running\n{query}\n");
         let rows = match self.server {
             Server::Spark => self.session.query(&self.with_nested_as_json(query).with_context(context)?),

@@ -1,3 +1,4 @@
+use std::fs::File;
 use std::time::Duration;
 use std::{env, fmt, thread};
 
@@ -42,6 +43,17 @@ impl Server {
         let mut config = hs2::Config::new(host, port);
         config.statement_timeout = Some(Duration::from_secs(300));
         Ok(config)
+    }
+
+    /// Waits until no other test, in any process, has a statement running here. Jobs that run inside
+    /// Hive's own process share their notion of the current input file, and two at once fail.
+    pub(crate) fn take_turn(self) -> Result<Option<File>> {
+        if self == Self::Spark {
+            return Ok(None);
+        }
+        let turn = File::create(env::temp_dir().join(format!("hivesmith-proof-{self}.lock")))?;
+        turn.lock()?;
+        Ok(Some(turn))
     }
 }
 

@@ -62,11 +62,10 @@ fn an_error_is_one_line_and_leaves_the_session_usable() {
 
 #[test]
 fn a_statement_is_cancelled_at_its_deadline() {
-    on_servers(&[Server::Hive4], |database| {
+    on_servers(&[Server::Spark], |database| {
         let mut config = database.server().config()?;
         config.statement_timeout = Some(Duration::ZERO);
-        let slow =
-            "SELECT count(reflect('java.lang.Thread', 'sleep', n)) FROM (SELECT explode(array(9000L)) n) a";
+        let slow = "SELECT reflect('java.lang.Thread', 'sleep', 60000L)";
         let outcome = Session::open(&config)?.execute(slow);
         assert!(matches!(outcome, Err(Error::Timeout(_))), "{outcome:?}");
         Ok(())

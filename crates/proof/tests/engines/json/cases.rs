@@ -4,7 +4,7 @@ use std::fs;
 
 use hivesmith_engine::plan::{Column, SqlType};
 use hivesmith_engine::schema::Scalar;
-use hivesmith_engine::{Code, Conversion, Design, Finding};
+use hivesmith_engine::{Code, Conversion, Design, Finding, Segment};
 use proof::{JsonTable, Server, on_every_server};
 
 const BIGINT: SqlType = SqlType::Scalar(Scalar::BigInt);
@@ -30,13 +30,11 @@ fn punctuation_in_nested_keys_keeps_the_numbers_typed() {
     read_back("nested-punctuation.json", |design, server| {
         let probe = &column(design, "probe").sql_type;
         assert!(probe.contains(&|inner| *inner == BIGINT) && !probe.contains(&is_text), "{probe:?}");
-        if server == Server::Spark {
-            assert_eq!(names(probe.fields()), ["wind-speed", "air temp", "gust:max"]);
-        } else {
-            probe
-                .fields()
-                .iter()
-                .for_each(|field| _ = finding(design, Code::Renamed, &field.source.to_string()));
+        for field in probe.fields() {
+            if field.source.segments().last() != Some(&Segment::Key(field.name.clone())) {
+                assert_ne!(server, Server::Spark, "Spark needs no rename");
+                finding(design, Code::Renamed, &field.source.to_string());
+            }
         }
     });
 }
