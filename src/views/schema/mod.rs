@@ -1,0 +1,97 @@
+//! The columns and their fields, as a tree.
+
+mod tree;
+
+use hivesmith_engine::Row;
+use hivesmith_engine::wording::{counted, grouped};
+use leptos::attr::custom::custom_attribute;
+use leptos::prelude::*;
+use web_sys::KeyboardEvent;
+
+use crate::components::VirtualList;
+use crate::session::Session;
+use crate::units::percentage;
+use tree::Tree;
+
+/// Deeper rows are indented no further, or their names would be out of sight.
+const MOST_INDENTS: usize = 10;
+
+#[component]
+pub fn Schema(session: Session) -> impl IntoView {
+    let tree = Tree::new(session);
+    let on_key = move |event: KeyboardEvent| {
+        if !(event.alt_key() || event.ctrl_key() || event.meta_key()) && tree.press(&event.key()) {
+            event.prevent_default();
+        }
+    };
+    let paths = move || {
+        Some(tree.rows.read().len() as u64).filter(|&count| count > 0).map(|count| counted(count, "path"))
+    };
+    view! {
+        <section class="pane schema" aria-label="Schema">
+            <header>
+                <h2>"Schema"<span class="count">{paths}</span></h2>
+                <button class="quiet" on:click=move |_| tree.expand_all()>"Expand all"</button>
+                <button class="quiet" on:click=move |_| tree.collapse_all()>"Collapse all"</button>
+            </header>
+            <div class="tree-row headings" aria-hidden="true">
+                <span>"Name"</span>
+                <span>"Type"</span>
+                <span class="presence">"Present"</span>
+                <span class="sample">"First value"</span>
+            </div>
+            <VirtualList
+                length=Signal::derive(move || tree.shown.read().len())
+                row=Callback::new(move |position| tree.row(position).map(|row| tree_row(tree, position, row)))
+                current=tree.current
+                attr:role="tree"
+                attr:tabindex="0"
+                attr:aria-label="Columns and fields"
+                attr:aria-activedescendant=move || tree.current.get().map(row_id)
+                on:keydown=on_key
+            />
+        </section>
+    }
+}
+
+fn tree_row(tree: Tree, position: usize, row: Row) -> AnyView {
+    let expanded = row.has_children.then(|| tree.is_open(&row).to_string());
+    let type_note = match &row.remark {
+        Some(remark) => format!("{}: {remark}", row.type_text),
+        None => row.type_text.clone(),
+    };
+    view! {
+        <div
+            class="tree-row"
+            role="treeitem"
+            id=row_id(position)
+            {..custom_attribute("aria-level", row.depth + 1)}
+            aria-expanded=expanded
+            aria-selected=move || (tree.current.get() == Some(position)).to_string()
+            on:click=move |_| tree.select(position)
+        >
+            <span class="name" title=row.path.to_string()>
+                <span
+                    class="twisty"
+                    style:margin-left=format!("{}em", row.depth.min(MOST_INDENTS))
+                    on:click=move |_| tree.toggle(position)
+                ></span>
+                {row.name}
+                {row.renamed_from.map(|key| view! { <span class="renamed">" ← "{key}</span> })}
+            </span>
+            <span class="type" class:guess=row.is_guess title=type_note>{row.type_text}</span>
+            <span class="presence">{row.presence.map(presence)}</span>
+            <span class="sample" title=row.sample.clone()>{row.sample.clone()}</span>
+        </div>
+    }
+    .into_any()
+}
+
+fn presence((present, parents): (u64, u64)) -> impl IntoView {
+    let title = format!("{} of {} hold a value", grouped(present), grouped(parents));
+    view! { <span class:sparse=present != parents title=title>{percentage(present, parents)}</span> }
+}
+
+fn row_id(position: usize) -> String {
+    format!("tree-row-{position}")
+}

@@ -1,0 +1,88 @@
+//! The script, and the files that go with it.
+
+use gloo::timers::future::TimeoutFuture;
+use hivesmith_engine::plan::SideFile;
+use leptos::html::Pre;
+use leptos::prelude::*;
+use leptos::task::spawn_local;
+
+use super::conversion::ConversionOffer;
+use super::script_text::ScriptText;
+use crate::browser::{self, blob_of};
+use crate::session::{Reading, Session, State};
+
+const COPY_NOTICE_MS: u32 = 2000;
+
+#[component]
+pub fn Script(session: Session) -> impl IntoView {
+    let script = Memo::new(move |_| session.with_result(|design| design.script.clone()).unwrap_or_default());
+    let lacks_script = move || script.read().is_empty();
+    let text = NodeRef::<Pre>::new();
+    let copy_notice = RwSignal::new(None);
+    let copy = move |_| {
+        let (script, text) = (script.get(), text.get());
+        spawn_local(async move {
+            let is_copied = browser::copy(&script).await;
+            if let (false, Some(text), Ok(Some(selection))) = (is_copied, text, window().get_selection()) {
+                selection.select_all_children(&text).ok();
+            }
+            copy_notice.set(Some(if is_copied { "Copied" } else { "Press Ctrl+C" }));
+            TimeoutFuture::new(COPY_NOTICE_MS).await;
+            copy_notice.set(None);
+        });
+    };
+    let download = move |_| {
+        session.with_result(|design| {
+            browser::download(&format!("{}.sql", design.table.name), blob_of(design.script.as_bytes()));
+        });
+    };
+    let side_files =
+        move || session.with_result(|design| design.side_files.iter().cloned().map(side_file).collect_view());
+    view! {
+        <section class="pane script" aria-label="Script">
+            <header>
+                <h2>"Script"</h2>
+                <button disabled=lacks_script on:click=download>"Download"</button>
+                <button class="primary copy" aria-live="polite" disabled=lacks_script on:click=copy>
+                    {move || copy_notice.get().unwrap_or("Copy")}
+                </button>
+            </header>
+            <ConversionOffer session />
+            {side_files}
+            {move || absence(session)}
+            <ScriptText script text />
+        </section>
+    }
+}
+
+fn side_file(file: SideFile) -> impl IntoView {
+    let label = format!("Download {}", file.name);
+    view! {
+        <div class="offer">
+            <p>"The script needs this file."</p>
+            <button on:click=move |_| browser::download(&file.name, blob_of(file.content.as_bytes()))>{label}</button>
+        </div>
+    }
+}
+
+/// Why there is no script.
+fn absence(session: Session) -> Option<AnyView> {
+    let may_retry =
+        move || matches!(*session.reading.read(), Reading::Failed(_)) && !session.sources.read().is_empty();
+    match session.state.get() {
+        State::Idle | State::Done => None,
+        State::Reading => {
+            Some(view! { <p class="empty">"The script appears once every record has been read."</p> }.into_any())
+        }
+        State::Failed(message) => Some(
+            view! {
+                <div class="failure">
+                    <strong>"No script"</strong>
+                    <p>{message}</p>
+                    <button hidden=move || !may_retry() on:click=move |_| session.retry()>"Read again"</button>
+                </div>
+            }
+            .into_any(),
+        ),
+    }
+}

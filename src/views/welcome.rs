@@ -1,0 +1,41 @@
+//! What the page opens with.
+
+use leptos::prelude::*;
+
+use super::paste::PasteButton;
+use crate::components::FileButton;
+use crate::intake::EXAMPLES;
+use crate::session::Session;
+
+#[component]
+pub fn Welcome(session: Session) -> impl IntoView {
+    let open = UnsyncCallback::new(move |chosen| session.open(chosen));
+    let examples = EXAMPLES.iter().map(|example| {
+        view! {
+            <button on:click=move |_| session.open(vec![example.chosen()])>
+                <strong>{example.title}</strong>
+                <span>{example.summary}</span>
+            </button>
+        }
+    });
+    view! {
+        <div class="welcome">
+            <section class="drop-zone">
+                <img src="icon.svg" alt="" />
+                <h2>"Drop JSON or Avro files here"</h2>
+                <p>
+                    "Get DDL that Hive or Spark reads back whole. Every record is read, in this tab: \
+                     nothing is uploaded."
+                </p>
+                <div class="buttons">
+                    <FileButton label="Choose files" class="primary" on_pick=open />
+                    <FileButton label="Choose a folder" picks_folder=true on_pick=open />
+                    <PasteButton session />
+                </div>
+                <small>"JSON Lines, JSON documents, gzip, Avro data files and .avsc schemas"</small>
+            </section>
+            <h3>"Or try an example"</h3>
+            <div class="examples">{examples.collect_view()}</div>
+        </div>
+    }
+}

@@ -1,0 +1,91 @@
+//! A browser's file as the engine reads it.
+
+use std::cell::RefCell;
+use std::io;
+use std::ops::Range;
+
+use hivesmith_engine::{Error, Input, Source};
+use js_sys::Uint8Array;
+use wasm_bindgen::{JsCast, JsValue};
+use web_sys::{Blob, DomException, FileReaderSync};
+
+use crate::browser::describe;
+
+/// Each read is a round trip to another process, so a reader that streams gets large blocks.
+const STREAMING_BLOCK_BYTES: u64 = 4 << 20;
+/// A reader that only looks at a header, or jumps about, gets small ones.
+const GLANCE_BLOCK_BYTES: u64 = 64 << 10;
+
+pub struct BlobSource<'a> {
+    blob: &'a Blob,
+    size: u64,
+    /// Where the part ends. Reading ahead past it would be wasted.
+    horizon: u64,
+    block: RefCell<Option<Block>>,
+}
+
+/// It stays outside Wasm's memory, so that each byte is copied in only once.
+struct Block {
+    range: Range<u64>,
+    bytes: Uint8Array,
+}
+
+impl<'a> BlobSource<'a> {
+    pub fn open(blob: &'a Blob, input: &Input, horizon: Option<u64>) -> Result<BlobSource<'a>, Error> {
+        let size = blob.size() as u64;
+        if size == 0 {
+            // A file that has gone also claims to be empty. Only a read tells them apart.
+            read(blob).map_err(|error| Error::in_file(&input.label, format!("cannot be read: {error}")))?;
+        }
+        Ok(BlobSource { blob, size, horizon: horizon.unwrap_or(size), block: RefCell::new(None) })
+    }
+
+    fn fetch(&self, offset: u64, wanted: u64, is_sequel: bool) -> io::Result<Block> {
+        let is_streaming = is_sequel || wanted > GLANCE_BLOCK_BYTES;
+        let ahead = if is_streaming { STREAMING_BLOCK_BYTES } else { GLANCE_BLOCK_BYTES };
+        let end = (offset + ahead).min(self.horizon).max(offset + wanted).min(self.size);
+        let bytes = read(&self.blob.slice_with_f64_and_f64(offset as f64, end as f64).map_err(io_error)?)?;
+        if u64::from(bytes.length()) != end - offset {
+            return Err(io::Error::other(CHANGED));
+        }
+        Ok(Block { range: offset..end, bytes })
+    }
+}
+
+impl Source for BlobSource<'_> {
+    fn size(&self) -> u64 {
+        self.size
+    }
+
+    fn read_at(&self, offset: u64, buffer: &mut [u8]) -> io::Result<usize> {
+        if offset >= self.size {
+            return Ok(0);
+        }
+        let block = match self.block.take() {
+            Some(block) if block.range.contains(&offset) => block,
+            last => {
+                self.fetch(offset, buffer.len() as u64, last.is_some_and(|last| last.range.end == offset))?
+            }
+        };
+        let start = (offset - block.range.start) as u32;
+        let length = (block.range.end - offset).min(buffer.len() as u64) as u32;
+        block.bytes.subarray(start, start + length).copy_to(&mut buffer[..length as usize]);
+        self.block.replace(Some(block));
+        Ok(length as usize)
+    }
+}
+
+const CHANGED: &str = "it was changed, moved or locked after it was chosen. Choose it again";
+
+fn read(blob: &Blob) -> io::Result<Uint8Array> {
+    let buffer =
+        FileReaderSync::new().and_then(|reader| reader.read_as_array_buffer(blob)).map_err(io_error)?;
+    Ok(Uint8Array::new(&buffer))
+}
+
+fn io_error(thrown: JsValue) -> io::Error {
+    match thrown.dyn_ref::<DomException>().map(DomException::name).as_deref() {
+        Some("NotFoundError" | "NotReadableError") => io::Error::other(CHANGED),
+        _ => io::Error::other(describe(&thrown)),
+    }
+}
