@@ -9,7 +9,7 @@ server_pids=()
 start_servers() {
   local name index port ports
   need_command python3 python3
-  for name; do install_server "$name"; done
+  for name in "$@" spark; do install_server "$name"; done # Spark also supplies beeline.
 
   say "Starting $*"
   server_state=$(mktemp -d "${TMPDIR:-/tmp}/hivesmith-servers.XXXXXX")
@@ -25,7 +25,6 @@ start_servers() {
     export "HIVESMITH_$(tr '[:lower:]' '[:upper:]' <<<"$name")=127.0.0.1:$port"
   done
 
-  # Hive's own beeline cannot be had for every release; the one inside Spark speaks to all four.
   need_java 17
   BEELINE_JAVA=$java_home/bin/java BEELINE_JARS=$(server_home spark)/pyspark/jars
   export BEELINE_JAVA BEELINE_JARS HIVESMITH_BEELINE=$PWD/scripts/servers/beeline

@@ -1,4 +1,6 @@
+import java.io.IOException;
 import java.lang.reflect.Field;
+import java.net.URL;
 import org.apache.hadoop.hive.conf.HiveConf;
 import org.apache.hive.service.cli.thrift.ThriftCLIService;
 import org.apache.hive.service.server.HiveServer2;
@@ -7,12 +9,18 @@ import org.apache.hive.service.server.HiveServer2;
 public final class LocalHiveServer {
   public static void main(String[] arguments) {
     try {
+      stopSharingOpenJars();
       start(new HiveConf());
     } catch (Throwable failure) {
       // Threads that have already started would keep a failed server's process alive.
       failure.printStackTrace();
       System.exit(1);
     }
+  }
+
+  /** A session that ends closes the jars in Java's shared cache, under any other that is reading one. */
+  private static void stopSharingOpenJars() throws IOException {
+    new URL("file:/").openConnection().setDefaultUseCaches(false);
   }
 
   private static void start(HiveConf settings) throws ReflectiveOperationException {
