@@ -71,7 +71,8 @@ impl NameRules {
     fn is_taken_by_engine(self, name: &str, position: Position) -> bool {
         position == Position::Column
             && match self {
-                NameRules::Hive => VIRTUAL_COLUMNS.contains(&name),
+                // Hive's planner confuses a column `_col1` with its own name for the second one, and swaps values.
+                NameRules::Hive => VIRTUAL_COLUMNS.contains(&name) || is_numbered_column(name),
                 // The JSON reader fills this column with the lines that it cannot parse.
                 NameRules::Spark => name.eq_ignore_ascii_case("_corrupt_record"),
             }
@@ -95,6 +96,12 @@ impl NameRules {
             _ => name,
         }
     }
+}
+
+/// `_col0`, `_col1` and so on, which Hive uses for columns by position.
+pub fn is_numbered_column(name: &str) -> bool {
+    let number = name.get(..4).filter(|head| head.eq_ignore_ascii_case("_col")).map(|_| &name[4..]);
+    number.is_some_and(|number| !number.is_empty() && number.bytes().all(|byte| byte.is_ascii_digit()))
 }
 
 /// Letters of the major scripts that Java 8, which Hive runs on, also takes for letters.

@@ -39,21 +39,19 @@ const DOCUMENTS: [(Oddity, &str); 2] = [
 ];
 
 /// The error is the finding that says why the files must be converted.
-pub fn assess(schema: &Schema, profile: &Profile, target: &Target) -> Result<Files, Finding> {
+pub fn assess(schema: &Schema, profile: &Profile, target: &Target) -> Result<Files, Box<Finding>> {
     if let Some(obstacle) =
         first_of(&UNREADABLE, profile).or_else(|| profile.files.values().find_map(misnamed))
     {
-        return Err(obstacle);
+        return Err(obstacle.into());
     }
     if schema
         .fields
         .iter()
         .any(|field| field.node.sum(&|node: &Node| node.evidence.tally.count(Kind::NonFinite)) > 0)
     {
-        return Err(Finding::warning(
-            Code::NeedsConversion,
-            "Some numbers are NaN or Infinity, which JSON allows only in quotes.",
-        ));
+        let message = "Some numbers are NaN or Infinity, which JSON allows only in quotes.";
+        return Err(Finding::warning(Code::NeedsConversion, message).into());
     }
     let has = |oddity| profile.occurrences(oddity).is_some();
     let has_bad_lines = has(Oddity::TextLine) || has(Oddity::BrokenLine);
@@ -65,7 +63,7 @@ pub fn assess(schema: &Schema, profile: &Profile, target: &Target) -> Result<Fil
     let one_each = profile.files.values().all(|file| file.values() <= 1);
     match target.json.document_option {
         Some(_) if one_each && !has_bad_lines => Ok(Files { are_documents: true, ..Files::CLEAN }),
-        _ => Err(obstacle),
+        _ => Err(obstacle.into()),
     }
 }
 

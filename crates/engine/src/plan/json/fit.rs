@@ -6,7 +6,7 @@ use crate::path::{Path, Segment};
 use crate::plan::{Column, SqlType};
 use crate::profile::Kind;
 use crate::schema::{Field, Node, Reason, Scalar, Type};
-use crate::target::{Names, Position, Target};
+use crate::target::{Names, Position, Target, is_numbered_column};
 
 /// A SerDe, or a function that parses JSON text in a view.
 #[derive(Clone, Copy)]
@@ -60,14 +60,17 @@ impl Reader {
             Structs::ByName => self.name_obstacle(fields, path, Position::Field),
             Structs::Renamed => None,
         };
-        match obstacle {
-            None => self.columns(fields, path, Position::Field).map(SqlType::Struct),
-            // A map takes any key, in any letter case.
-            Some(obstacle) => match self.fit(&infer::pooled(fields), &path.child(Segment::AnyKey)) {
-                Ok(value) => Ok(SqlType::Map(Box::new(value))),
-                Err(_) => Err(obstacle),
-            },
-        }
+        let Some(obstacle) = obstacle else {
+            return self.columns(fields, path, Position::Field).map(SqlType::Struct);
+        };
+        // A map takes any key. These keys are not data, so tomorrow's may hold another kind of value, and the map
+        // needs the widest type of value that there is.
+        let value = match self.fit(&infer::pooled(fields), &path.child(Segment::AnyKey)).or(Err(obstacle))? {
+            _ if self.nested_as_text => SqlType::JsonText,
+            SqlType::Scalar(_) => SqlType::STRING,
+            nested => nested,
+        };
+        Ok(SqlType::Map(Box::new(value)))
     }
 
     pub fn columns(&self, fields: &[Field], path: &Path, position: Position) -> Result<Vec<Column>, String> {
@@ -84,7 +87,7 @@ impl Reader {
     pub fn name_obstacle(&self, fields: &[Field], path: &Path, position: Position) -> Option<String> {
         let keys: Vec<String> = fields.iter().map(Field::source_name).collect();
         for (field, key) in fields.iter().zip(&keys) {
-            let is_taken_for_position = self.target.json.col_keys_are_positions && is_col_key(key);
+            let is_taken_for_position = self.target.json.col_keys_are_positions && is_numbered_column(key);
             if !matches!(field.key, Segment::Key(_)) {
                 return Some("it does not read a record that is an array".to_owned());
             } else if is_taken_for_position || self.target.names.name_for(key, position).is_none() {
@@ -100,12 +103,6 @@ impl Reader {
 /// A record that is one long array is the column `[]`, and its elements have the same path.
 pub fn element_path(array: &Path) -> Path {
     if array.segments() == [Segment::Element] { array.clone() } else { array.child(Segment::Element) }
-}
-
-fn is_col_key(key: &str) -> bool {
-    key.to_ascii_lowercase()
-        .strip_prefix("_col")
-        .is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit()))
 }
 
 pub fn names(fields: &[Field], target: &Target, position: Position) -> Vec<String> {

@@ -1,6 +1,6 @@
 //! Compares the planned columns with the schema: what lost its type or its name on the way.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use crate::choice::Choice;
 use crate::finding::{Code, Finding};
@@ -14,7 +14,7 @@ use crate::wording::{counted, listed};
 /// A type that rests on fewer values than this is worth a word.
 const FEW_VALUES: u64 = 10;
 
-/// Each field with the column that holds it. One that has none is left in the record's text.
+/// Each field with the column that holds it. One that has none held no value, or is left in the record's text.
 fn paired<'a>(
     fields: &'a [Field],
     columns: &'a [Column],
@@ -28,7 +28,8 @@ fn paired<'a>(
 pub fn untyped_values(fields: &[Field], columns: &[Column]) -> u64 {
     let untyped_in = |(field, column): (&Field, Option<&Column>)| match column {
         Some(column) => untyped(&field.node, &column.sql_type),
-        None => scalars(&field.node),
+        // A field that held no value still counts for one, so that a view which keeps it wins a tie.
+        None => scalars(&field.node).max(1),
     };
     paired(fields, columns).map(untyped_in).sum()
 }
@@ -40,7 +41,9 @@ fn untyped(node: &Node, sql_type: &SqlType) -> u64 {
         }
         (Type::Struct(fields), SqlType::Struct(columns)) => untyped_values(fields, columns),
         (Type::Struct(fields), SqlType::Map(planned)) => {
-            fields.iter().map(|field| untyped(&field.node, planned)).sum()
+            // A map that a new key could break counts for one value, so that a view wins a tie.
+            let is_fragile = **planned != SqlType::JsonText;
+            u64::from(is_fragile) + fields.iter().map(|field| untyped(&field.node, planned)).sum::<u64>()
         }
         (Type::Scalar(Scalar::String) | Type::Json, _) => 0,
         (Type::Scalar(_), SqlType::Scalar(planned)) if *planned != Scalar::String => 0,
@@ -59,8 +62,9 @@ pub fn report(
     target: &Target,
     findings: &mut Vec<Finding>,
 ) {
-    let mut report = Report { profile, target, findings, non_ascii: Vec::new() };
-    report.fields(fields, columns);
+    let mut report = Report { profile, target, findings, non_ascii: Vec::new(), left_out: Vec::new() };
+    report.fields(fields, columns, &Path::default());
+    report.left_out_guesses();
     if !report.non_ascii.is_empty() && target.names == NameRules::Hive {
         let names = listed(&report.non_ascii);
         let message = format!(
@@ -75,14 +79,38 @@ struct Report<'a> {
     target: &'a Target,
     findings: &'a mut Vec<Finding>,
     non_ascii: Vec<String>,
+    left_out: Vec<Path>,
 }
 
 impl Report<'_> {
-    fn fields(&mut self, fields: &[Field], columns: &[Column]) {
+    fn left_out_guesses(&mut self) {
+        if self.left_out.is_empty() {
+            return;
+        }
+        let left_out: HashSet<&[Segment]> = self.left_out.iter().map(Path::segments).collect();
+        let is_left_out =
+            |path: &Path| (1..=path.segments().len()).any(|end| left_out.contains(&path.segments()[..end]));
+        self.findings.retain(|finding| !finding.path.as_ref().is_some_and(is_left_out));
+        let paths: Vec<String> = self.left_out.iter().map(Path::to_string).collect();
+        let message = format!(
+            "Left out {} that held no value: {}. On {} a wrong guess at a type corrupts the whole row, \
+             so make the script again once the data fills them.",
+            counted(paths.len() as u64, "nested field"),
+            listed(&paths),
+            self.target.engine.title(),
+        );
+        self.findings.push(Finding::warning(Code::NoEvidence, message).count(paths.len() as u64));
+    }
+
+    fn fields(&mut self, fields: &[Field], columns: &[Column], parent: &Path) {
+        let has_whole_record = columns.last().is_some_and(|column| column.source == Path::default());
         let mut left_in_text = 0;
         for (field, column) in paired(fields, columns) {
             let Some(column) = column else {
-                left_in_text += 1;
+                match has_whole_record {
+                    true => left_in_text += 1,
+                    false => self.left_out.push(parent.child(field.key.clone())),
+                }
                 continue;
             };
             if !column.name.is_ascii() {
@@ -116,7 +144,7 @@ impl Report<'_> {
             (Type::Map(inner), SqlType::Map(planned)) => {
                 return self.node(inner, planned, &path.child(Segment::AnyKey));
             }
-            (Type::Struct(fields), SqlType::Struct(columns)) => return self.fields(fields, columns),
+            (Type::Struct(fields), SqlType::Struct(columns)) => return self.fields(fields, columns, path),
             (Type::Struct(_), SqlType::Map(_)) => {
                 let text = sql_type.short_text();
                 (

@@ -3,6 +3,7 @@
 
 mod files;
 mod fit;
+mod guesses;
 mod losses;
 mod reader_table;
 mod times;
@@ -20,13 +21,14 @@ pub fn plan(schema: &Schema, profile: &Profile, request: &Request, findings: &mu
     let as_they_lie = files::assess(schema, profile, request.target);
     let obstacle = match as_they_lie {
         _ if request.settings.convert.is_some() => None,
-        Err(obstacle) => Some(obstacle),
+        Err(obstacle) => Some(*obstacle),
         Ok(files) => match best_route(schema, profile, &files, request) {
             Some(route) => return route.finish(schema, profile, request, findings),
             None => Some(files::documents_need_a_view(profile)),
         },
     };
-    let why = "This script is for the converted file, with one record on each line. Put only that file at LOCATION.";
+    let why =
+        "This script is for the converted data, with one record on each line. Put only that at LOCATION.";
     let finding = match obstacle {
         Some(obstacle) => Finding { message: format!("{} {why}", obstacle.message), ..obstacle },
         None => Finding::warning(Code::NeedsConversion, why),
@@ -61,7 +63,7 @@ fn lines_route(schema: &Schema, profile: &Profile, files: &Files, request: &Requ
         Ok(table) if untyped(&table) == 0 => return Route { plan: table, raw_view: None },
         Ok(table) => match raw_view() {
             view if untyped(&view) < untyped(&table) => {
-                (view, "it would have to read some typed values as text".to_owned())
+                (view, "it would lose some types, or fail on a new key".to_owned())
             }
             _ => return Route { plan: table, raw_view: None },
         },

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::files::Files;
 use super::fit::{Reader, Structs};
-use super::times;
+use super::{guesses, times};
 use crate::input::Codec;
 use crate::path::Path;
 use crate::plan::{Column, Plan, Request, SqlType, Step, Storage, Table, View};
@@ -40,6 +40,19 @@ pub fn plan(schema: &Schema, profile: &Profile, files: &Files, request: &Request
         return Err(obstacle);
     }
     let mut columns = reader.columns(&schema.fields, &Path::default(), Position::Column)?;
+    if let Some(column) =
+        columns.iter().find(|column| request.partition_keys.contains(&column.name.to_lowercase()))
+    {
+        return Err(format!("{} is both a key in the records and a partition key", column.source));
+    } else if request.partitions_have_subfolders && json.storage == JsonStorage::UsingJson {
+        return Err("it skips the folders inside a partition".to_owned());
+    }
+    if !reader.nested_as_text {
+        guesses::leave_out_nested(&mut columns, &schema.fields);
+    }
+    if columns.is_empty() {
+        return Err("every type would be a guess that a later value could break".to_owned());
+    }
     for column in &mut columns {
         if column.sql_type.stored_text().len() > request.target.max_type_length {
             if !reader.nested_as_text {

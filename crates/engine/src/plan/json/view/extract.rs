@@ -1,5 +1,6 @@
 //! The expressions that turn JSON text into typed values.
 
+use super::objects::{self, NESTED_LATERAL_VIEWS, Need, Text};
 use crate::path::{Path, Segment};
 use crate::plan::json::fit::{self, Reader, Structs};
 use crate::plan::json::times;
@@ -17,15 +18,24 @@ pub struct Extractor {
     /// How many more nested objects may be opened.
     may_open: usize,
     pub lateral_views: Vec<String>,
+    spare_lateral_views: usize,
+    least_need: Need,
 }
 
 impl Extractor {
     pub fn new(target: &'static Target, may_open: usize) -> Extractor {
-        Extractor { target, may_open, lateral_views: Vec::new() }
+        Extractor {
+            target,
+            may_open,
+            lateral_views: Vec::new(),
+            spare_lateral_views: NESTED_LATERAL_VIEWS,
+            least_need: Need::Brevity,
+        }
     }
 
     /// The view's columns. Only those that hold long fractions are taken from the line with quoted numbers.
     pub fn columns(&mut self, line: &str, fields: &[&Field], names: Vec<String>) -> Vec<(Column, String)> {
+        self.least_need = objects::threshold(fields);
         let quoted_line = format!("regexp_replace({line}, {}, '$1\"$2\"')", sql::literal(LONG_FRACTION));
         let (exact, plain): (Vec<&Field>, Vec<&Field>) =
             fields.iter().partition(|field| needs_quotes(&field.node));
@@ -40,14 +50,14 @@ impl Extractor {
             .collect()
     }
 
-    fn column(&mut self, name: String, field: &Field, parent: &Path, text: &str) -> (Column, String) {
+    fn column(&mut self, name: String, field: &Field, parent: &Path, text: &Text) -> (Column, String) {
         let source = parent.child(field.key.clone());
         let (sql_type, expression) = self.typed(text, &field.node, &source);
         (fit::column(name, &field.node, sql_type, source), expression)
     }
 
     /// An expression for the text of each member of an object, or each element of a record that is an array.
-    fn members(&mut self, json: &str, fields: &[&Field]) -> Vec<String> {
+    fn members(&mut self, json: &str, fields: &[&Field]) -> Vec<Text> {
         let alias = format!("j{}", self.lateral_views.len() + 1);
         let mut arguments = vec![json.to_owned()];
         let mut outputs = Vec::new();
@@ -66,7 +76,7 @@ impl Extractor {
                 format!("get_json_object(IF(line RLIKE {}, {json}, NULL), '$')", sql::literal(r"^\s*\["))
             }
         });
-        let texts = texts.collect();
+        let texts = texts.map(Text::new).collect();
         if !outputs.is_empty() {
             // Without OUTER, Hive 4 drops a filter that uses two lateral views.
             let call = render::call("LATERAL VIEW OUTER json_tuple", &arguments);
@@ -76,7 +86,8 @@ impl Extractor {
         texts
     }
 
-    fn typed(&mut self, text: &str, node: &Node, path: &Path) -> (SqlType, String) {
+    fn typed(&mut self, json: &Text, node: &Node, path: &Path) -> (SqlType, String) {
+        let text = &json.expression();
         let times = &self.target.json.times;
         let forms = node.evidence.tally.string_forms;
         let typed = match (&node.data_type, self.target.json.parser) {
@@ -96,16 +107,24 @@ impl Extractor {
             (Type::Json | Type::Union(_), _) => None,
             _ if self.may_open == 0 => None,
             (_, Some(TextParser::FromJson)) => self.parsed_by_spark(text, node, path),
-            (Type::Struct(fields), _) => Some(self.named_struct(text, fields, path)),
+            (Type::Struct(fields), _) => self.named_struct(json, fields, path),
             (_, Some(TextParser::JsonRead)) => self.parsed_by_hive(text, node, path),
             (_, None) => None,
         };
         typed.unwrap_or_else(|| (SqlType::JsonText, text.to_owned()))
     }
 
-    fn named_struct(&mut self, text: &str, fields: &[Field], path: &Path) -> (SqlType, String) {
+    fn named_struct(&mut self, json: &Text, fields: &[Field], path: &Path) -> Option<(SqlType, String)> {
+        let (text, need) = (json.expression(), objects::need(fields));
+        let texts = if need >= self.least_need && self.spare_lateral_views > 0 {
+            self.spare_lateral_views -= 1;
+            self.members(&text, &fields.iter().collect::<Vec<_>>())
+        } else if need < Need::Essential {
+            fields.iter().map(|field| json.member(&field.source_name())).collect()
+        } else {
+            return None;
+        };
         self.may_open -= 1;
-        let texts = self.members(text, &fields.iter().collect::<Vec<_>>());
         let (mut columns, mut arguments) = (Vec::new(), Vec::new());
         for ((field, name), member) in
             fields.iter().zip(fit::names(fields, self.target, Position::Field)).zip(texts)
@@ -114,10 +133,8 @@ impl Extractor {
             arguments.push(format!("{}, {expression}", sql::literal(&column.name)));
             columns.push(column);
         }
-        (
-            SqlType::Struct(columns),
-            format!("IF({text} IS NULL, NULL, {})", render::call("named_struct", &arguments)),
-        )
+        let built = render::call("named_struct", &arguments);
+        Some((SqlType::Struct(columns), format!("IF({text} IS NULL, NULL, {built})")))
     }
 
     fn parsed_by_hive(&self, text: &str, node: &Node, path: &Path) -> Option<(SqlType, String)> {

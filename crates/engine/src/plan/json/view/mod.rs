@@ -1,6 +1,7 @@
 //! A table of raw lines, and a view that takes each key out by its exact text and gives it a type.
 
 mod extract;
+mod objects;
 
 use super::files::Files;
 use crate::path::Path;
@@ -14,8 +15,8 @@ pub const MISFIT: &str = "reads as NULL, and a fraction in a bigint loses its de
 
 const LINE: &str = "line";
 
-/// Each nested object that is opened costs a lateral view, and Hive is slow to plan very many.
-const MOST_OPENED: usize = 48;
+/// No view that fits the metastore opens more nested values than this.
+const MOST_OPENED: usize = 500;
 
 /// Always succeeds: what the view has no room for stays JSON text.
 pub fn plan(schema: &Schema, files: &Files, request: &Request) -> Plan {
