@@ -3,7 +3,8 @@
 use crate::choice::Choice;
 use crate::error::Error;
 use crate::finding::{Code, Finding, Severity};
-use crate::plan::{self, Column, Request, SideFile, TableName};
+use crate::folders::Folders;
+use crate::plan::{self, Column, Placing, Request, SideFile, TableName};
 use crate::schema::Schema;
 use crate::settings::{Conversion, Format, Settings};
 use crate::survey::Survey;
@@ -26,11 +27,13 @@ pub struct Design {
     pub columns: Vec<Column>,
     pub schema: Schema,
     pub side_files: Vec<SideFile>,
+    pub folders: Folders,
 }
 
 /// Costs in step with the number of paths, never with the data, so it can run on every change of a setting.
 pub fn design(survey: &Survey, settings: &Settings) -> Result<Design, Error> {
-    let request = Request::new(survey, settings)?;
+    let placing = Placing::new(survey, Request::new(survey, settings)?)?;
+    let request = &placing.source;
     let mut findings = Vec::new();
     if survey.is_partial {
         let message = "Reading was stopped early. Keys and values in the rest of the data were not seen.";
@@ -47,13 +50,24 @@ pub fn design(survey: &Survey, settings: &Settings) -> Result<Design, Error> {
         ));
     }
     let schema = infer::infer(survey, &settings.read, &mut findings)?;
-    let plan = plan::json::plan(&schema, &survey.json, &request, &mut findings);
+    let mut plan = plan::json::plan(&schema, &survey.json, request, &mut findings);
+    let folders = placing.finish(&mut plan, &schema, survey, &mut findings)?;
     let records = survey.json.records();
 
     findings.sort_by_key(|finding| finding.severity);
-    let script = render::script(&header(&request, records, survey, &findings), &plan.steps);
+    let script = render::script(&header(request, records, survey, &findings), &plan.steps);
     let plan::Plan { columns, convert, side_files, .. } = plan;
-    Ok(Design { script, findings, records, convert, table: request.table, columns, schema, side_files })
+    Ok(Design {
+        script,
+        findings,
+        records,
+        convert,
+        table: placing.table,
+        columns,
+        schema,
+        side_files,
+        folders,
+    })
 }
 
 fn header(request: &Request, records: u64, survey: &Survey, findings: &[Finding]) -> Vec<String> {

@@ -5,6 +5,7 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 use crate::choice::Choice;
+use crate::folders::DayOrder;
 use crate::path::Path;
 use crate::settings::Conversion;
 
@@ -46,6 +47,13 @@ pub enum Fix {
     Records(Path),
     /// Write the script for converted files.
     Convert(Conversion),
+    /// Read every subfolder, with no partitions.
+    Recursive,
+    /// Add a partition for each day from the first to the last.
+    Days(String, String),
+    DayOrder(DayOrder),
+    /// Take the chosen folder to lie here, below `LOCATION`.
+    Under(String),
 }
 
 macro_rules! codes {
@@ -83,7 +91,7 @@ codes! {
     RecordsOffer = "records-offer",
     /// The records are arrays, so there is a column for each position.
     ArrayRecords = "array-records",
-    /// A path was only ever null or empty, so its type is a guess.
+    /// A path was only ever null or empty, so its type is a guess, or it is left out where a wrong guess is unsafe.
     NoEvidence = "no-evidence",
     /// A path holds values of several kinds, which are all kept as text.
     MixedKinds = "mixed-kinds",
@@ -105,6 +113,26 @@ codes! {
     Renamed = "renamed",
     /// Names hold characters that a metastore on MySQL may not store.
     NonAsciiName = "non-ascii-name",
+    /// How the folders were understood, and what that means for the table.
+    Layout = "layout",
+    /// The script adds partitions by name, so the table lacks any folder that it does not name.
+    UnseenFolders = "unseen-folders",
+    /// Dated folders can be read with the day or the month first, so their text is kept.
+    AmbiguousDate = "ambiguous-date",
+    /// The table reads subfolders without partitions, or needs a setting in every session to do so.
+    Subfolders = "subfolders",
+    /// A partition column has another name than its key, which a data column has or no column may have.
+    PartitionClash = "partition-clash",
+    /// The folder holds unfinished files, such as those in Kafka Connect's `+tmp`.
+    Stray = "stray",
+    /// How a Parquet or ORC copy differs from its source.
+    Copy = "copy",
+    /// Something in a `CREATE TABLE` was passed over, or taken for its nearest type.
+    Imported = "imported",
+    /// What a migration does to the table, or cannot do.
+    Migration = "migration",
+    /// A migration has to recreate a partitioned table, and needs the list of its partitions.
+    NeedsPartitions = "needs-partitions",
 }
 
 impl Finding {
@@ -150,6 +178,10 @@ impl Fix {
     pub fn label(&self) -> String {
         match self {
             Fix::Records(path) => format!("Take the records from {path}"),
+            Fix::Recursive => "Read all subfolders".to_owned(),
+            Fix::Days(first, last) => format!("Add every day from {first} to {last}"),
+            Fix::DayOrder(order) => format!("Read the dates {}", order.title().to_lowercase()),
+            Fix::Under(folder) => format!("Take {folder} to lie below LOCATION"),
             Fix::Convert(to) => format!("Convert to {}", to.title()),
         }
     }

@@ -23,6 +23,7 @@ pub mod convert;
 mod design;
 mod error;
 mod finding;
+pub mod folders;
 mod infer;
 pub mod input;
 pub mod limits;

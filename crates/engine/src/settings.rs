@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::choice::choice;
 use crate::finding::Fix;
+use crate::folders::FolderSettings;
 use crate::path::Path;
 use crate::target::Engine;
 
@@ -20,6 +21,13 @@ pub struct Settings {
     pub format: Option<Format>,
     /// Write the script for converted files, even where the input could be read as it lies.
     pub convert: Option<Conversion>,
+    pub folders: FolderSettings,
+    /// Columns by which a copy of the files is partitioned.
+    pub partition_by: Vec<String>,
+    /// The folder of a Parquet or ORC copy. Without it, one beside `location`.
+    pub copy_location: Option<String>,
+    /// For a migration: the old table's partitions, as `SHOW PARTITIONS` prints them, each with its location if it has one.
+    pub old_partitions: Option<String>,
     pub read: ReadOptions,
 }
 
@@ -37,6 +45,8 @@ choice! {
     Format {
         Json = ("json", "JSON"),
         Avro = ("avro", "Avro"),
+        Parquet = ("parquet", "Parquet"),
+        Orc = ("orc", "ORC"),
     }
 }
 
@@ -60,6 +70,10 @@ impl Settings {
     pub fn apply(&mut self, fix: &Fix) {
         match fix {
             Fix::Records(path) => self.read.records = Some(path.clone()),
+            Fix::Recursive => self.folders.recursive = true,
+            Fix::Days(first, last) => self.folders.days = Some((first.clone(), last.clone())),
+            Fix::DayOrder(order) => self.folders.day_order = Some(*order),
+            Fix::Under(folder) => self.folders.under = Some(folder.clone()),
             Fix::Convert(to) => self.convert = Some(*to),
         }
     }

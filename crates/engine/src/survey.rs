@@ -5,6 +5,7 @@ use std::io::Read;
 use serde::{Deserialize, Serialize};
 
 use crate::error::Error;
+use crate::folders;
 use crate::input::{self, Codec, Input, Part, Source, SourceReader};
 use crate::profile::Profile;
 use crate::scan::{Scanner, count_line_ends};
@@ -14,6 +15,8 @@ use crate::settings::ReadOptions;
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Survey {
     pub json: Profile,
+    /// Unfinished files in a chosen folder, which were not read.
+    pub strays: Vec<Input>,
     /// Set by the caller when the user stopped the reading.
     pub is_partial: bool,
 }
@@ -21,7 +24,14 @@ pub struct Survey {
 impl Survey {
     pub fn merge(&mut self, other: Survey) {
         self.json.merge(other.json);
+        self.strays.extend(other.strays);
+        self.strays.sort_by_key(|input| input.index);
         self.is_partial |= other.is_partial;
+    }
+
+    /// The inputs that hold records, and not a schema or a statement.
+    pub(crate) fn data_files(&self) -> Vec<&Input> {
+        self.inputs()
     }
 
     /// Every input that was read, in order.
@@ -37,14 +47,18 @@ pub type Watch<'a> = &'a mut dyn FnMut(&dyn Fn() -> Survey);
 pub struct Surveyor {
     options: ReadOptions,
     scanner: Scanner,
+    strays: Vec<Input>,
 }
 
 impl Surveyor {
     pub fn new(options: ReadOptions) -> Surveyor {
-        Surveyor { options, scanner: Scanner::new() }
+        Surveyor { options, scanner: Scanner::new(), strays: Vec::new() }
     }
 
     pub fn read(&mut self, part: &Part, source: &dyn Source, watch: Watch) -> Result<(), Error> {
+        if self.passes_over(part) {
+            return Ok(());
+        }
         let mut bytes = SourceReader::new(source, part.start, part.end);
         if part.start > 0 {
             let scanned = self.scan_json(part, Codec::Plain, &mut bytes, watch);
@@ -63,11 +77,20 @@ impl Surveyor {
         content: &mut dyn Read,
         watch: Watch,
     ) -> Result<(), Error> {
+        if self.passes_over(part) {
+            return Ok(());
+        }
         self.scan_json(part, codec, content, watch)
     }
 
     pub fn survey(&self) -> Survey {
-        Survey { json: self.scanner.profile(), is_partial: false }
+        Survey { json: self.scanner.profile(), strays: self.strays.clone(), is_partial: false }
+    }
+
+    fn passes_over(&mut self, part: &Part) -> bool {
+        let is_stray = folders::is_stray(&part.input);
+        self.strays.extend((is_stray && part.start == 0).then(|| part.input.clone()));
+        is_stray
     }
 
     fn scan_json(

@@ -9,6 +9,8 @@ pub struct Plan {
     pub steps: Vec<Step>,
     /// The columns of the table or view that the user queries.
     pub columns: Vec<Column>,
+    /// How many of those, the last ones, are partition columns.
+    pub partition_columns: usize,
     /// Set when the steps read converted files and not the input as it lies.
     pub convert: Option<Conversion>,
     /// Files that the script refers to, such as an `.avsc`.

@@ -4,9 +4,11 @@
 
 mod json;
 mod names;
+mod tables;
 
 pub use json::{JsonReader, JsonStorage, TextParser, TimeReading};
-pub use names::{NameRules, Names, Position};
+pub use names::{NameRules, Names, Position, is_numbered_column};
+pub use tables::TableRules;
 
 use crate::choice::choice;
 
@@ -26,6 +28,7 @@ pub struct Target {
     pub engine: Engine,
     pub names: NameRules,
     pub json: JsonReader,
+    pub tables: TableRules,
     /// The most characters in the type of one table column, as the metastore stores it.
     pub max_type_length: usize,
 }
@@ -48,12 +51,18 @@ const HIVE2: Target = Target {
     engine: Engine::Hive2,
     names: NameRules::Hive,
     json: json::HIVE2,
+    tables: tables::HIVE2,
     max_type_length: METASTORE_TEXT_LENGTH,
 };
 
-const HIVE3: Target = Target { engine: Engine::Hive3, json: json::HIVE3, ..HIVE2 };
+const HIVE3: Target = Target { engine: Engine::Hive3, json: json::HIVE3, tables: tables::HIVE3, ..HIVE2 };
 
-const HIVE4: Target = Target { engine: Engine::Hive4, json: json::HIVE4, ..HIVE2 };
+const HIVE4: Target = Target { engine: Engine::Hive4, json: json::HIVE4, tables: tables::HIVE4, ..HIVE2 };
 
-const SPARK: Target =
-    Target { engine: Engine::Spark, names: NameRules::Spark, json: json::SPARK, max_type_length: usize::MAX };
+const SPARK: Target = Target {
+    engine: Engine::Spark,
+    names: NameRules::Spark,
+    json: json::SPARK,
+    tables: tables::SPARK,
+    max_type_length: usize::MAX,
+};
