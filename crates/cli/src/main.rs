@@ -24,6 +24,7 @@ struct Arguments {
 enum Command {
     Ddl(commands::ddl::Ddl),
     Convert(commands::convert::Convert),
+    Serve(commands::serve::Serve),
 }
 
 /// Bad usage or unreadable input. Clap exits with the same code.
@@ -33,6 +34,7 @@ fn main() -> ExitCode {
     let outcome = match Arguments::parse().command {
         Command::Ddl(command) => command.run(),
         Command::Convert(command) => command.run(),
+        Command::Serve(command) => command.run(),
     };
     outcome.unwrap_or_else(|error| {
         output::say(format_args!("error: {error:#}"));

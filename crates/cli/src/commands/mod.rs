@@ -2,3 +2,4 @@
 
 pub mod convert;
 pub mod ddl;
+pub mod serve;
