@@ -12,7 +12,7 @@ serve() {
   need_page_tools
   # Not into dist/: this build carries a script that reloads the page, which must never be shipped.
   mkdir -p target
-  exec trunk serve --release --locked --address 127.0.0.1 --dist target/served "$@"
+  exec trunk serve --release --locked --address 127.0.0.1 --disable-address-lookup --dist target/served "$@"
 }
 
 build() {

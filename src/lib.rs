@@ -5,8 +5,8 @@
 
 #![cfg(target_family = "wasm")]
 
-mod browser;
-mod components;
+pub mod browser;
+pub mod components;
 pub mod intake;
 pub mod jobs;
 pub mod protocol;

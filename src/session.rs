@@ -2,7 +2,6 @@
 
 use std::rc::Rc;
 
-use futures::channel::oneshot;
 use futures::future;
 use futures::{FutureExt, select_biased};
 use gloo::timers::future::TimeoutFuture;
@@ -12,7 +11,7 @@ use leptos::prelude::*;
 use leptos::task::spawn_local;
 
 use crate::intake::{self, Chosen, Listing, Source};
-use crate::jobs::{self, Pool, Progress, Tracker};
+use crate::jobs::{self, Pool, Progress, Stop, Switch, Tracker};
 
 pub const PROGRESS_TICK_MS: u32 = 100;
 /// After showing a snapshot, the page rests for this many times what that took, and so stays responsive.
@@ -25,14 +24,16 @@ pub struct Session {
     pub survey: RwSignal<Option<Survey>>,
     pub reading: RwSignal<Reading>,
     pub selection: RwSignal<Option<Path>>,
+    /// The title of the panel that the user opened.
+    pub panel: RwSignal<Option<&'static str>>,
     /// Changed through [`Session::change`].
     pub settings: ReadSignal<Settings>,
     pub design: Memo<Option<Result<Design, Error>>>,
     pub state: Memo<State>,
     set_settings: WriteSignal<Settings>,
     pool: StoredValue<Rc<Pool>, LocalStorage>,
-    /// Sending stops the read and keeps what it has found. Dropping abandons it.
-    stop: StoredValue<Option<oneshot::Sender<()>>>,
+    /// Of the latest read. Replacing it abandons that read.
+    switch: StoredValue<Option<Switch>>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -76,12 +77,13 @@ impl Default for Session {
             survey,
             reading,
             selection: RwSignal::new(None),
+            panel: RwSignal::new(None),
             settings,
             design,
             state,
             set_settings,
             pool: StoredValue::new_local(Rc::default()),
-            stop: StoredValue::new(None),
+            switch: StoredValue::new(None),
         }
     }
 }
@@ -123,7 +125,7 @@ impl Session {
 
     /// Forgets the sources, and the settings that only made sense for them.
     pub fn clear(self) {
-        self.stop.set_value(None);
+        self.switch.set_value(None);
         self.sources.set(Rc::default());
         self.survey.set(None);
         self.selection.set(None);
@@ -145,8 +147,8 @@ impl Session {
     }
 
     pub fn cancel(self) {
-        if let Some(stop) = self.stop.write_value().take() {
-            stop.send(()).ok();
+        if let Some(switch) = self.switch.write_value().take() {
+            switch.cancel();
         }
     }
 
@@ -156,16 +158,16 @@ impl Session {
     }
 
     fn read(self, listing: Listing) {
-        let (stop, mut stopped) = oneshot::channel();
-        self.stop.set_value(Some(stop));
+        let (switch, stop) = Switch::with_signal();
+        self.switch.set_value(Some(switch));
         self.survey.set(None);
         self.reading.set(Reading::Busy(Progress::default()));
         spawn_local(async move {
             let tracker = Tracker::start();
             let surveyed = select_biased! {
-                stopped = stopped => match stopped {
-                    Ok(()) => tracker.partial_survey().ok_or_else(|| NOTHING_YET.to_owned()),
-                    Err(oneshot::Canceled) => return,
+                stop = stop.fuse() => match stop {
+                    Stop::Cancelled => tracker.partial_survey().ok_or_else(|| NOTHING_YET.to_owned()),
+                    Stop::Abandoned => return,
                 },
                 surveyed = self.survey_all(listing, &tracker).fuse() => surveyed,
                 () = self.follow(&tracker).fuse() => return,
@@ -174,6 +176,9 @@ impl Session {
                 Ok(_) => Reading::Ended(tracker.progress()),
                 Err(message) => Reading::Failed(message.clone()),
             });
+            if surveyed.is_err() {
+                self.pool().empty();
+            }
             self.survey.set(surveyed.ok());
             self.pool().fill();
         });

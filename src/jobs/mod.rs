@@ -1,12 +1,14 @@
 //! The passes over the data, as futures that run on workers. Dropping one ends its workers, so no reply to an
 //! abandoned job can ever arrive.
 
-mod conversion;
+mod pass;
 mod pool;
+mod stop;
 mod survey;
 mod tracker;
 
-pub use conversion::convert;
-pub use pool::Pool;
+pub use pass::{Answer, Pass};
+pub use pool::{Pool, out_of_turn};
+pub use stop::{Stop, Switch};
 pub use survey::survey;
 pub use tracker::{Progress, Tracker};

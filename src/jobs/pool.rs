@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use futures::StreamExt;
 use futures::channel::mpsc::{self, UnboundedReceiver};
-use gloo::events::EventListener;
+use gloo::events::{EventListener, EventListenerOptions};
 use leptos::prelude::window;
 use wasm_bindgen::{JsCast, JsValue};
 use web_sys::{Blob, ErrorEvent, MessageEvent};
@@ -42,6 +42,11 @@ impl Pool {
         idle.extend((0..missing).filter_map(|_| Worker::start().ok()));
     }
 
+    /// After a failure, whose cause the idle workers may share.
+    pub fn empty(&self) {
+        self.idle.borrow_mut().clear();
+    }
+
     pub(super) fn take(&self) -> Result<Worker, String> {
         let mut idle = self.idle.borrow_mut();
         idle.retain(|worker| !worker.is_dead.get());
@@ -72,7 +77,10 @@ impl Worker {
         let is_dead = Rc::new(Cell::new(false));
         let listen = |name: &'static str, read: fn(&web_sys::Event) -> Result<JsValue, String>| {
             let (sender, is_dead) = (sender.clone(), is_dead.clone());
-            EventListener::new(&handle, name, move |event| {
+            let options = EventListenerOptions::enable_prevent_default();
+            EventListener::new_with_options(&handle, name, options, move |event| {
+                // The job reports it, so it is no uncaught error.
+                event.prevent_default();
                 sender.unbounded_send(read(event).inspect_err(|_| is_dead.set(true))).ok();
             })
         };
@@ -118,7 +126,7 @@ impl Drop for Worker {
     }
 }
 
-pub(super) fn out_of_turn() -> String {
+pub fn out_of_turn() -> String {
     broken("it answered out of turn")
 }
 

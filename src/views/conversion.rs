@@ -1,16 +1,13 @@
 //! The offer of converted files, when the script reads those and not the sources.
 
-use futures::channel::oneshot;
-use futures::{FutureExt, select_biased};
-use gloo::timers::future::TimeoutFuture;
 use hivesmith_engine::wording::counted;
 use hivesmith_engine::{Choice, Conversion};
 use leptos::prelude::*;
-use leptos::task::spawn_local;
 
-use super::status::ProgressBar;
-use crate::jobs::{self, Progress, Tracker};
-use crate::session::{PROGRESS_TICK_MS, Reading, Session};
+use super::status::PassProgress;
+use crate::jobs::{Answer, Pass, out_of_turn};
+use crate::protocol::{Outcome, Task};
+use crate::session::Session;
 use crate::{browser, units};
 
 #[component]
@@ -25,30 +22,17 @@ pub fn ConversionOffer(session: Session) -> impl IntoView {
 /// Its conversion ends when it leaves the page.
 #[component]
 fn Offer(session: Session, to: Conversion) -> impl IntoView {
-    let progress = RwSignal::new(None::<Progress>);
+    let pass = Pass::new(session);
     let outcome = RwSignal::new(None::<Result<String, String>>);
-    let running = StoredValue::new(None::<oneshot::Sender<()>>);
     let file_name = move || session.with_result(|design| format!("{}.{}", design.table.name, to.name()));
 
     let start = move |_| {
         let Some(name) = file_name() else { return };
-        let (keep_going, mut abandoned) = oneshot::channel();
-        running.set_value(Some(keep_going));
-        progress.set(Some(Progress::default()));
         outcome.set(None);
-        spawn_local(async move {
-            select_biased! {
-                _ = abandoned => {}
-                ended = convert(session, to, &name, progress).fuse() => {
-                    outcome.set(Some(ended));
-                    progress.set(None);
-                }
-            }
-        });
-    };
-    let cancel = move || {
-        running.set_value(None);
-        progress.set(None);
+        pass.start(
+            |inputs| Task::Convert { inputs, to, settings: Box::new(session.settings.get()) },
+            move |answer| outcome.set(Some(deliver(answer, &name))),
+        );
     };
     let words = move || match outcome.get() {
         None => {
@@ -56,13 +40,11 @@ fn Offer(session: Session, to: Conversion) -> impl IntoView {
         }
         Some(Ok(words) | Err(words)) => words,
     };
-    let is_running = move || progress.read().is_some();
+    let is_running = move || pass.is_running();
     view! {
         <div class="offer" data-testid="conversion">
             <p role="status" class:fault=move || matches!(*outcome.read(), Some(Err(_))) hidden=is_running>{words}</p>
-            <Show when=is_running>
-                <ProgressBar progress=Signal::derive(move || progress.get().unwrap_or_default()) on_cancel=cancel />
-            </Show>
+            <PassProgress pass />
             <button
                 class="quiet"
                 hidden=move || is_running() || session.settings.read().convert.is_none()
@@ -75,25 +57,11 @@ fn Offer(session: Session, to: Conversion) -> impl IntoView {
     }
 }
 
-/// Converts the sources, downloads the file, and says what it holds.
-async fn convert(
-    session: Session,
-    to: Conversion,
-    name: &str,
-    progress: RwSignal<Option<Progress>>,
-) -> Result<String, String> {
-    let (pool, sources) = (session.pool(), session.sources.get_untracked());
-    let tracker = Tracker::start();
-    if let Reading::Ended(read) = session.reading.get_untracked() {
-        tracker.expect(read.total_bytes);
-    }
-    let mut job =
-        Box::pin(jobs::convert(&pool, &sources, to, session.settings.get_untracked(), &tracker).fuse());
-    let (file, records) = loop {
-        select_biased! {
-            converted = job => break converted?,
-            () = TimeoutFuture::new(PROGRESS_TICK_MS).fuse() => progress.set(Some(tracker.progress())),
-        }
+/// Downloads the file, and says what it holds.
+fn deliver(answer: Answer, name: &str) -> Result<String, String> {
+    let (outcome, mut files) = answer?;
+    let (Outcome::Converted { records }, Some(file)) = (outcome, files.pop()) else {
+        return Err(out_of_turn());
     };
     let size = units::bytes(file.size() as u64);
     browser::download(name, file);

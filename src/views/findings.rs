@@ -4,39 +4,47 @@ use hivesmith_engine::wording::{counted, grouped};
 use hivesmith_engine::{Finding, Severity};
 use leptos::prelude::*;
 
+use super::panels::Panel;
 use crate::session::Session;
+
+pub const PANEL: Panel = Panel { badge: totals, ..Panel::new("Findings", panel) };
 
 const PAGE_FINDINGS: usize = 100;
 
-#[component]
-pub fn Findings(session: Session) -> impl IntoView {
-    let findings =
-        Memo::new(move |_| session.with_result(|design| design.findings.clone()).unwrap_or_default());
-    let limit = RwSignal::new(PAGE_FINDINGS);
-    let rest = move || findings.read().len().saturating_sub(limit.get()) as u64;
-    let totals = move || {
+fn totals(session: Session) -> Option<String> {
+    session.with_result(|design| {
         let totals =
             [Severity::Error, Severity::Warning, Severity::Note].into_iter().filter_map(|severity| {
-                let count = findings.read().iter().filter(|finding| finding.severity == severity).count();
+                let count = design.findings.iter().filter(|finding| finding.severity == severity).count();
                 (count > 0).then(|| counted(count as u64, &severity.to_string()))
             });
         totals.collect::<Vec<_>>().join(" · ")
-    };
+    })
+}
+
+fn panel(session: Session) -> AnyView {
+    let findings =
+        Memo::new(move |_| session.with_result(|design| design.findings.clone()).unwrap_or_default());
+    let is_clean = move || session.with_result(|design| design.findings.is_empty()) == Some(true);
+    view! {
+        <div data-testid="findings"><FindingList session findings /></div>
+        <p class="empty" hidden=move || !is_clean()>"Nothing to question."</p>
+    }
+    .into_any()
+}
+
+#[component]
+pub fn FindingList(session: Session, findings: Memo<Vec<Finding>>) -> impl IntoView {
+    let limit = RwSignal::new(PAGE_FINDINGS);
+    let rest = move || findings.read().len().saturating_sub(limit.get()) as u64;
     let rows = move || {
         findings.read().iter().take(limit.get()).cloned().map(|finding| row(session, finding)).collect_view()
     };
-    let is_clean = move || session.with_result(|design| design.findings.is_empty()) == Some(true);
     view! {
-        <section class="pane findings" aria-label="Findings">
-            <header><h2>"Findings"<span class="count">{totals}</span></h2></header>
-            <div class="scroller" tabindex="0">
-                <ul data-testid="findings">{rows}</ul>
-                <p class="empty" hidden=move || !is_clean()>"Nothing to question."</p>
-                <button class="quiet" hidden=move || rest() == 0 on:click=move |_| *limit.write() += PAGE_FINDINGS>
-                    {move || format!("Show more ({} left)", grouped(rest()))}
-                </button>
-            </div>
-        </section>
+        <ul class="findings">{rows}</ul>
+        <button class="quiet" hidden=move || rest() == 0 on:click=move |_| *limit.write() += PAGE_FINDINGS>
+            {move || format!("Show more ({} left)", grouped(rest()))}
+        </button>
     }
 }
 

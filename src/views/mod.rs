@@ -3,6 +3,7 @@
 mod conversion;
 mod drop_target;
 mod findings;
+mod panels;
 mod paste;
 mod schema;
 mod script;
@@ -17,7 +18,7 @@ use leptos::prelude::*;
 use crate::components::FileButton;
 use crate::session::{Session, State};
 use drop_target::DropTarget;
-use findings::Findings;
+use panels::Panels;
 use paste::PasteButton;
 use schema::Schema;
 use script::Script;
@@ -35,7 +36,7 @@ pub fn App() -> impl IntoView {
 
 #[component]
 pub fn Page(session: Session) -> impl IntoView {
-    let is_idle = move || *session.state.read() == State::Idle;
+    let is_idle = move || *session.state.read() == State::Idle && session.panel.read().is_none();
     let open = UnsyncCallback::new(move |chosen| session.open(chosen));
     view! {
         <header class="top">
@@ -54,7 +55,7 @@ pub fn Page(session: Session) -> impl IntoView {
                 <TableFields session />
                 <Schema session />
                 <Script session />
-                <Findings session />
+                <Panels session />
             </div>
         </main>
         <DropTarget session />

@@ -1,36 +1,20 @@
 //! The script, and the files that go with it.
 
-use gloo::timers::future::TimeoutFuture;
 use hivesmith_engine::plan::SideFile;
 use leptos::html::Pre;
 use leptos::prelude::*;
-use leptos::task::spawn_local;
 
 use super::conversion::ConversionOffer;
 use super::script_text::ScriptText;
 use crate::browser::{self, blob_of};
+use crate::components::CopyButton;
 use crate::session::{Reading, Session, State};
-
-const COPY_NOTICE_MS: u32 = 2000;
 
 #[component]
 pub fn Script(session: Session) -> impl IntoView {
     let script = Memo::new(move |_| session.with_result(|design| design.script.clone()).unwrap_or_default());
     let lacks_script = move || script.read().is_empty();
     let text = NodeRef::<Pre>::new();
-    let copy_notice = RwSignal::new(None);
-    let copy = move |_| {
-        let (script, text) = (script.get(), text.get());
-        spawn_local(async move {
-            let is_copied = browser::copy(&script).await;
-            if let (false, Some(text), Ok(Some(selection))) = (is_copied, text, window().get_selection()) {
-                selection.select_all_children(&text).ok();
-            }
-            copy_notice.set(Some(if is_copied { "Copied" } else { "Press Ctrl+C" }));
-            TimeoutFuture::new(COPY_NOTICE_MS).await;
-            copy_notice.set(None);
-        });
-    };
     let download = move |_| {
         session.with_result(|design| {
             browser::download(&format!("{}.sql", design.table.name), blob_of(design.script.as_bytes()));
@@ -43,14 +27,12 @@ pub fn Script(session: Session) -> impl IntoView {
             <header>
                 <h2>"Script"</h2>
                 <button disabled=lacks_script on:click=download>"Download"</button>
-                <button class="primary copy" aria-live="polite" disabled=lacks_script on:click=copy>
-                    {move || copy_notice.get().unwrap_or("Copy")}
-                </button>
+                <CopyButton text disabled=Signal::derive(lacks_script) class:primary=true />
             </header>
             <ConversionOffer session />
             {side_files}
             {move || absence(session)}
-            <ScriptText script text />
+            <ScriptText script text test_id="ddl" />
         </section>
     }
 }

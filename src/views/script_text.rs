@@ -1,14 +1,15 @@
 //! The script's text. All of it is in the document, but only the stretches near the viewport are coloured.
 
-use hivesmith_engine::render::{TokenKind, highlight};
 use leptos::html::Pre;
 use leptos::prelude::*;
+
+use crate::components::coloured;
 
 const STRETCH_LINES: usize = 100;
 const LINE_PIXELS: usize = 18;
 
 #[component]
-pub fn ScriptText(script: Memo<String>, text: NodeRef<Pre>) -> impl IntoView {
+pub fn ScriptText(script: Memo<String>, text: NodeRef<Pre>, test_id: &'static str) -> impl IntoView {
     let stretches = Memo::new(move |_| {
         let script = script.read();
         let lines: Vec<&str> = script.split_inclusive('\n').collect();
@@ -28,7 +29,8 @@ pub fn ScriptText(script: Memo<String>, text: NodeRef<Pre>) -> impl IntoView {
     };
     view! {
         <pre
-            data-testid="ddl"
+            class="sql"
+            data-testid=test_id
             tabindex="0"
             style:line-height=format!("{LINE_PIXELS}px")
             node_ref=text
@@ -37,19 +39,4 @@ pub fn ScriptText(script: Memo<String>, text: NodeRef<Pre>) -> impl IntoView {
             <For each=move || 0..stretches.read().len() key=|index| *index children=stretch />
         </pre>
     }
-}
-
-fn coloured(lines: &str) -> AnyView {
-    let token = |(kind, text): (TokenKind, &str)| {
-        let class = match kind {
-            TokenKind::Keyword => "keyword",
-            TokenKind::Builtin => "builtin",
-            TokenKind::Name => "identifier",
-            TokenKind::Literal => "literal",
-            TokenKind::Comment => "comment",
-            TokenKind::Plain => "plain",
-        };
-        view! { <span class=class>{text.to_owned()}</span> }
-    };
-    highlight(lines).map(token).collect_view().into_any()
 }

@@ -13,18 +13,22 @@ use crate::units;
 pub fn Sources(session: Session) -> impl IntoView {
     let length = Signal::derive(move || session.sources.read().len());
     let row = move |index: usize| session.sources.read().get(index).map(|source| source_row(session, source));
+    let clear = move |_| {
+        session.clear();
+        session.panel.set(None);
+    };
     view! {
         <section class="pane sources" aria-label="Sources">
             <header>
                 <h2>"Sources"<span class="count">{move || grouped(length.get() as u64)}</span></h2>
                 <FileButton label="Add" class="quiet" on_pick=UnsyncCallback::new(move |more| session.add(more)) />
-                <button class="quiet" on:click=move |_| session.clear()>"Clear"</button>
+                <button class="quiet" on:click=clear>"Clear"</button>
             </header>
             <VirtualList length row=Callback::new(row) attr:data-testid="sources" />
             <footer>
                 {choice_select(
                     "Read as",
-                    Some("What the content suggests"),
+                    Some("Told by content"),
                     move || session.settings.read().read.kind,
                     move |kind| session.change(|settings| settings.read.kind = kind),
                 )}

@@ -3,7 +3,7 @@
 use hivesmith_engine::wording::counted;
 use leptos::prelude::*;
 
-use crate::jobs::Progress;
+use crate::jobs::{Pass, Progress};
 use crate::session::{Reading, Session, State};
 use crate::units;
 
@@ -41,6 +41,17 @@ pub fn Status(session: Session) -> impl IntoView {
                 <ProgressBar progress on_cancel=move || session.cancel() />
             </Show>
         </div>
+    }
+}
+
+/// Nothing, while the pass is not running.
+#[component]
+pub fn PassProgress(pass: Pass) -> impl IntoView {
+    let progress = Signal::derive(move || pass.progress.get().unwrap_or_default());
+    view! {
+        <Show when=move || pass.is_running()>
+            <ProgressBar progress on_cancel=move || pass.cancel() />
+        </Show>
     }
 }
 

@@ -2,6 +2,7 @@
 
 use leptos::prelude::*;
 
+use super::panels::PANELS;
 use super::paste::PasteButton;
 use crate::components::FileButton;
 use crate::intake::EXAMPLES;
@@ -17,6 +18,10 @@ pub fn Welcome(session: Session) -> impl IntoView {
                 <span>{example.summary}</span>
             </button>
         }
+    });
+    let invitations = PANELS.iter().filter_map(|panel| {
+        let text = panel.invitation?;
+        Some(view! { <button class="quiet" on:click=move |_| session.panel.set(Some(panel.title))>{text}</button> })
     });
     view! {
         <div class="welcome">
@@ -36,6 +41,7 @@ pub fn Welcome(session: Session) -> impl IntoView {
             </section>
             <h3>"Or try an example"</h3>
             <div class="examples">{examples.collect_view()}</div>
+            <div class="buttons">{invitations.collect_view()}</div>
         </div>
     }
 }
