@@ -7,6 +7,7 @@
 
 pub mod browser;
 pub mod components;
+mod history;
 pub mod intake;
 pub mod jobs;
 pub mod protocol;

@@ -1,6 +1,7 @@
 //! The page's state: a few signals that the user sets, and the design that follows from them.
 
 use std::rc::Rc;
+use std::sync::Arc;
 
 use futures::future;
 use futures::{FutureExt, select_biased};
@@ -10,6 +11,7 @@ use js_sys::Date;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 
+use crate::history::History;
 use crate::intake::{self, Chosen, Listing, Source};
 use crate::jobs::{self, Pool, Progress, Stop, Switch, Tracker};
 
@@ -28,7 +30,10 @@ pub struct Session {
     pub panel: RwSignal<Option<&'static str>>,
     /// Changed through [`Session::change`].
     pub settings: ReadSignal<Settings>,
-    pub design: Memo<Option<Result<Design, Error>>>,
+    pub design: Memo<Option<Result<Arc<Design>, Error>>>,
+    /// Outlives a setting that is half typed, so that what shows it does not blink.
+    pub last_design: Memo<Option<Arc<Design>>>,
+    pub history: RwSignal<History, LocalStorage>,
     pub state: Memo<State>,
     set_settings: WriteSignal<Settings>,
     pool: StoredValue<Rc<Pool>, LocalStorage>,
@@ -60,7 +65,14 @@ impl Default for Session {
         let survey = RwSignal::new(None::<Survey>);
         let reading = RwSignal::new(Reading::Idle);
         let design = Memo::new_with_compare(
-            move |_| survey.read().as_ref().map(|survey| design(survey, &settings.read())),
+            move |_| survey.read().as_ref().map(|survey| design(survey, &settings.read()).map(Arc::new)),
+            |_, _| true,
+        );
+        let last_design = Memo::new_with_compare(
+            move |before: Option<&Option<Arc<Design>>>| match design.get()? {
+                Ok(design) => Some(design),
+                Err(_) => before?.clone(),
+            },
             |_, _| true,
         );
         let state = Memo::new(move |_| match &*reading.read() {
@@ -80,6 +92,8 @@ impl Default for Session {
             panel: RwSignal::new(None),
             settings,
             design,
+            last_design,
+            history: RwSignal::new_local(History::default()),
             state,
             set_settings,
             pool: StoredValue::new_local(Rc::default()),
@@ -98,7 +112,7 @@ impl Session {
         if *self.state.read() != State::Done {
             return None;
         }
-        self.design.read().as_ref()?.as_ref().ok().map(look)
+        self.design.read().as_ref()?.as_ref().ok().map(|design| look(design))
     }
 
     /// Replaces the sources.
@@ -133,11 +147,38 @@ impl Session {
         self.set_settings.update(|settings| (settings.read, settings.convert) = Default::default());
     }
 
-    /// Only a change in how the data is read makes it be read again.
+    /// A step that can be undone.
     pub fn change(self, change: impl FnOnce(&mut Settings)) {
-        let before = self.settings.read_untracked().read.clone();
-        self.set_settings.update(change);
-        if self.settings.read_untracked().read != before {
+        let mut settings = self.settings.get_untracked();
+        change(&mut settings);
+        self.step_to(settings);
+    }
+
+    pub fn undo(self) {
+        let past = self.history.write().undo(self.settings.get_untracked());
+        past.into_iter().for_each(|settings| self.adopt(settings));
+    }
+
+    pub fn redo(self) {
+        let future = self.history.write().redo(self.settings.get_untracked());
+        future.into_iter().for_each(|settings| self.adopt(settings));
+    }
+
+    fn step_to(self, settings: Settings) {
+        let before = self.settings.get_untracked();
+        if settings != before {
+            let typed_in =
+                document().query_selector("input[data-setting]:focus, textarea:focus").ok().flatten();
+            self.history.write().record(before, typed_in);
+            self.adopt(settings);
+        }
+    }
+
+    /// Only a change in how the data is read makes it be read again.
+    fn adopt(self, settings: Settings) {
+        let reads_otherwise = settings.read != self.settings.read_untracked().read;
+        self.set_settings.set(settings);
+        if reads_otherwise && !self.sources.read_untracked().is_empty() {
             self.retry();
         }
     }

@@ -29,6 +29,7 @@ fn text_input(
             <span>{label}</span>
             <input
                 spellcheck="false"
+                data-setting=""
                 placeholder=placeholder
                 prop:value=value
                 on:input=move |event| on_change(event_target_value(&event))

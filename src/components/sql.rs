@@ -1,5 +1,7 @@
 //! SQL, coloured and ready to be copied.
 
+use std::ops::Range;
+
 use gloo::timers::future::TimeoutFuture;
 use hivesmith_engine::render::{TokenKind, highlight};
 use leptos::html::Pre;
@@ -10,8 +12,9 @@ use crate::browser;
 
 const COPY_NOTICE_MS: u32 = 2000;
 
-/// Whole lines of a script.
-pub fn coloured(lines: &str) -> AnyView {
+/// Whole lines of a script. The mark lies within one token.
+pub fn coloured(lines: &str, mark: Option<Range<usize>>) -> AnyView {
+    let mut offset = 0;
     let token = |(kind, text): (TokenKind, &str)| {
         let class = match kind {
             TokenKind::Keyword => "keyword",
@@ -21,7 +24,18 @@ pub fn coloured(lines: &str) -> AnyView {
             TokenKind::Comment => "comment",
             TokenKind::Plain => "plain",
         };
-        view! { <span class=class>{text.to_owned()}</span> }
+        let parts = mark.as_ref().and_then(|mark| {
+            let (before, rest) = text.split_at_checked(mark.start.checked_sub(offset)?)?;
+            let (name, after) = rest.split_at_checked(mark.len())?;
+            Some([before, name, after].map(str::to_owned))
+        });
+        offset += text.len();
+        match parts {
+            Some([before, name, after]) => {
+                view! { <span class=class>{before}<mark>{name}</mark>{after}</span> }.into_any()
+            }
+            None => view! { <span class=class>{text.to_owned()}</span> }.into_any(),
+        }
     };
     highlight(lines).map(token).collect_view().into_any()
 }

@@ -50,7 +50,7 @@ fn Offer(session: Session, to: Conversion) -> impl IntoView {
                 hidden=move || is_running() || session.settings.read().convert.is_none()
                 on:click=move |_| session.change(|settings| settings.convert = None)
             >
-                "Undo"
+                "Do not convert"
             </button>
             <button hidden=is_running on:click=start>"Download "{file_name}</button>
         </div>

@@ -3,6 +3,7 @@
 mod conversion;
 mod drop_target;
 mod findings;
+mod inspector;
 mod panels;
 mod paste;
 mod schema;
@@ -11,6 +12,7 @@ mod script_text;
 mod sources;
 mod status;
 mod table_fields;
+mod undo;
 mod welcome;
 
 use leptos::prelude::*;
@@ -18,6 +20,7 @@ use leptos::prelude::*;
 use crate::components::FileButton;
 use crate::session::{Session, State};
 use drop_target::DropTarget;
+use inspector::Inspector;
 use panels::Panels;
 use paste::PasteButton;
 use schema::Schema;
@@ -25,6 +28,7 @@ use script::Script;
 use sources::Sources;
 use status::Status;
 use table_fields::TableFields;
+use undo::UndoButtons;
 use welcome::Welcome;
 
 #[component]
@@ -42,6 +46,7 @@ pub fn Page(session: Session) -> impl IntoView {
         <header class="top">
             <h1><img src="icon.svg" alt="" />"Hivesmith"</h1>
             <Status session />
+            <nav aria-label="Project"><UndoButtons session /></nav>
             <nav aria-label="Open">
                 <FileButton label="Open files" test_id="files" on_pick=open />
                 <FileButton label="Open folder" test_id="folder" picks_folder=true on_pick=open />
@@ -51,7 +56,10 @@ pub fn Page(session: Session) -> impl IntoView {
         <main>
             <Show when=is_idle><Welcome session /></Show>
             <div class="workbench" hidden=is_idle>
-                <Sources session />
+                <aside>
+                    <Sources session />
+                    <Inspector session />
+                </aside>
                 <TableFields session />
                 <Schema session />
                 <Script session />

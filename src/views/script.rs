@@ -15,6 +15,7 @@ pub fn Script(session: Session) -> impl IntoView {
     let script = Memo::new(move |_| session.with_result(|design| design.script.clone()).unwrap_or_default());
     let lacks_script = move || script.read().is_empty();
     let text = NodeRef::<Pre>::new();
+    let mark = Memo::new(move |_| session.with_result(|design| design.span_of(&session.selection.get()?))?);
     let download = move |_| {
         session.with_result(|design| {
             browser::download(&format!("{}.sql", design.table.name), blob_of(design.script.as_bytes()));
@@ -32,7 +33,7 @@ pub fn Script(session: Session) -> impl IntoView {
             <ConversionOffer session />
             {side_files}
             {move || absence(session)}
-            <ScriptText script text test_id="ddl" />
+            <ScriptText script text mark test_id="ddl" />
         </section>
     }
 }

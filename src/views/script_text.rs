@@ -1,32 +1,62 @@
-//! The script's text. All of it is in the document, but only the stretches near the viewport are coloured.
+//! A script's text. All of it is in the document, but only the stretches near the viewport are coloured.
+
+use std::ops::Range;
 
 use leptos::html::Pre;
 use leptos::prelude::*;
 
 use crate::components::coloured;
 
-const STRETCH_LINES: usize = 100;
+const STRETCH_LINES: usize = 60;
 const LINE_PIXELS: usize = 18;
+/// Lines kept in sight around a mark.
+const MARGIN_LINES: usize = 3;
 
 #[component]
-pub fn ScriptText(script: Memo<String>, text: NodeRef<Pre>, test_id: &'static str) -> impl IntoView {
+pub fn ScriptText(
+    script: Memo<String>,
+    text: NodeRef<Pre>,
+    test_id: &'static str,
+    /// Bytes within one line, which is marked and scrolled to.
+    #[prop(into, optional)]
+    mark: Signal<Option<Range<usize>>>,
+) -> impl IntoView {
+    // Each with its offset.
     let stretches = Memo::new(move |_| {
         let script = script.read();
         let lines: Vec<&str> = script.split_inclusive('\n').collect();
-        lines.chunks(STRETCH_LINES).map(<[&str]>::concat).collect::<Vec<String>>()
+        let mut end = 0;
+        let placed = lines.chunks(STRETCH_LINES).map(<[&str]>::concat).map(|stretch| {
+            end += stretch.len();
+            (end - stretch.len(), stretch)
+        });
+        placed.collect::<Vec<_>>()
     });
     let scrolled = RwSignal::new(0);
     let at_top = Memo::new(move |_| scrolled.get() / (STRETCH_LINES * LINE_PIXELS));
     let stretch = move |index: usize| {
-        let content = Memo::new(move |_| stretches.read().get(index).cloned().unwrap_or_default());
+        let content = Memo::new(move |_| {
+            let (start, lines) = stretches.read().get(index).cloned().unwrap_or_default();
+            let inside = mark.get().filter(|mark| (start..start + lines.len()).contains(&mark.start));
+            (lines, inside.map(|mark| mark.start - start..mark.end - start))
+        });
         let is_near = Memo::new(move |_| index.abs_diff(at_top.get()) <= 1);
-        let height = move || format!("auto {}px", content.read().lines().count() * LINE_PIXELS);
-        view! {
-            <code class:far=move || !is_near.get() style:contain-intrinsic-height=height>
-                {move || if is_near.get() { coloured(&content.read()) } else { content.get().into_any() }}
-            </code>
-        }
+        let height = move || format!("auto {}px", content.read().0.lines().count() * LINE_PIXELS);
+        let lines = move || match content.get() {
+            (lines, Some(mark)) => marked(&lines, mark).unwrap_or_else(|| coloured(&lines, None)),
+            (lines, None) if is_near.get() => coloured(&lines, None),
+            (lines, None) => lines.into_any(),
+        };
+        view! { <code class:far=move || !is_near.get() style:contain-intrinsic-height=height>{lines}</code> }
     };
+
+    let marked_line = Memo::new(move |_| Some(script.read().get(..mark.get()?.start)?.matches('\n').count()));
+    Effect::new(move || {
+        let (Some(line), Some(text)) = (marked_line.get(), text.get()) else { return };
+        let [above, below] = [line.saturating_sub(MARGIN_LINES), line + 1 + MARGIN_LINES]
+            .map(|line| (line * LINE_PIXELS) as i32);
+        text.set_scroll_top(text.scroll_top().max(below - text.client_height()).min(above));
+    });
     view! {
         <pre
             class="sql"
@@ -39,4 +69,14 @@ pub fn ScriptText(script: Memo<String>, text: NodeRef<Pre>, test_id: &'static st
             <For each=move || 0..stretches.read().len() key=|index| *index children=stretch />
         </pre>
     }
+}
+
+fn marked(lines: &str, mark: Range<usize>) -> Option<AnyView> {
+    let start = lines.get(..mark.start)?.rfind('\n').map_or(0, |index| index + 1);
+    let (above, rest) = lines.split_at(start);
+    let (line, below) = rest.split_at(rest.find('\n').map_or(rest.len(), |index| index + 1));
+    let line = coloured(line, Some(mark.start - start..mark.end - start));
+    Some(
+        view! { {coloured(above, None)}<span class="marked">{line}</span>{coloured(below, None)} }.into_any(),
+    )
 }

@@ -28,7 +28,7 @@ pub fn Sources(session: Session) -> impl IntoView {
             <footer>
                 {choice_select(
                     "Read as",
-                    Some("Told by content"),
+                    Some("By content"),
                     move || session.settings.read().read.kind,
                     move |kind| session.change(|settings| settings.read.kind = kind),
                 )}

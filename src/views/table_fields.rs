@@ -17,6 +17,7 @@ pub fn TableFields(session: Session) -> impl IntoView {
                 <span>"Table"</span>
                 <input
                     spellcheck="false"
+                    data-setting=""
                     placeholder=move || session.with_result(|design| design.table.name.clone())
                     prop:value=move || settings.read().table.clone().unwrap_or_default()
                     on:input=move |event| session.change(|settings| settings.table = typed(&event))
@@ -26,6 +27,7 @@ pub fn TableFields(session: Session) -> impl IntoView {
                 <span>"Location"<em hidden=move || !lacks_location()>"needed before the script runs"</em></span>
                 <input
                     spellcheck="false"
+                    data-setting=""
                     placeholder="s3a://bucket/folder or hdfs:///folder"
                     prop:value=move || settings.read().location.clone().unwrap_or_default()
                     on:input=move |event| session.change(|settings| settings.location = typed(&event))

@@ -22,6 +22,7 @@ mod choice;
 pub mod convert;
 mod design;
 mod error;
+mod explain;
 mod finding;
 pub mod folders;
 mod infer;

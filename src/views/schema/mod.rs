@@ -5,8 +5,10 @@ mod tree;
 use hivesmith_engine::Row;
 use hivesmith_engine::wording::{counted, grouped};
 use leptos::attr::custom::custom_attribute;
+use leptos::ev;
+use leptos::html::Input;
 use leptos::prelude::*;
-use web_sys::KeyboardEvent;
+use web_sys::{Element, KeyboardEvent};
 
 use crate::components::VirtualList;
 use crate::session::Session;
@@ -25,14 +27,20 @@ pub fn Schema(session: Session) -> impl IntoView {
         }
     };
     let paths = move || {
-        Some(tree.rows.read().len() as u64).filter(|&count| count > 0).map(|count| counted(count, "path"))
+        let paths = Some(tree.rows.read().len() as u64).filter(|&count| count > 0)?;
+        Some(match &*tree.matches.read() {
+            Some(matches) => format!("{} of {}", grouped(matches.len() as u64), grouped(paths)),
+            None => counted(paths, "path"),
+        })
     };
     view! {
         <section class="pane schema" aria-label="Schema">
             <header>
                 <h2>"Schema"<span class="count">{paths}</span></h2>
-                <button class="quiet" on:click=move |_| tree.expand_all()>"Expand all"</button>
-                <button class="quiet" on:click=move |_| tree.collapse_all()>"Collapse all"</button>
+                {search_field(tree)}
+                <button class="quiet" on:click=move |_| tree.toggle_all()>
+                    {move || if tree.is_folded() { "Expand" } else { "Collapse" }}
+                </button>
             </header>
             <div class="tree-row headings" aria-hidden="true">
                 <span>"Name"</span>
@@ -51,6 +59,38 @@ pub fn Schema(session: Session) -> impl IntoView {
                 on:keydown=on_key
             />
         </section>
+    }
+}
+
+fn search_field(tree: Tree) -> impl IntoView {
+    let field = NodeRef::<Input>::new();
+    let shortcut = window_event_listener(ev::keydown, move |event| {
+        if event.key() == "/" && event_target::<Element>(&event).matches("input, textarea") != Ok(true) {
+            event.prevent_default();
+            field.get().and_then(|field| field.focus().ok());
+        }
+    });
+    on_cleanup(move || shortcut.remove());
+    let on_key = move |event: KeyboardEvent| {
+        let is_taken = match event.key().as_str() {
+            "Enter" => tree.select_next_match().is_some(),
+            key @ ("ArrowDown" | "ArrowUp") => tree.press(key),
+            _ => false,
+        };
+        if is_taken {
+            event.prevent_default();
+        }
+    };
+    view! {
+        <input
+            type="search"
+            aria-label="Search the schema"
+            placeholder="Search ( / )"
+            spellcheck="false"
+            node_ref=field
+            on:input=move |event| tree.search.set(event_target_value(&event))
+            on:keydown=on_key
+        />
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use hivesmith_engine::{Error, Path, Row};
+use hivesmith_engine::{Path, Row};
 use leptos::prelude::*;
 
 use crate::session::Session;
@@ -17,20 +17,27 @@ pub struct Tree {
     pub shown: Memo<Vec<usize>>,
     /// The position of the selected path, or else of its nearest ancestor that shows.
     pub current: Memo<Option<usize>>,
+    pub search: RwSignal<String>,
+    /// Indexes into `rows`, during a search.
+    pub matches: Memo<Option<Vec<usize>>>,
     collapsed: RwSignal<BTreeSet<Path>>,
     selection: RwSignal<Option<Path>>,
 }
 
 impl Tree {
     pub fn new(session: Session) -> Tree {
-        let rows = Memo::new(move |before: Option<&Vec<Row>>| match &*session.design.read() {
-            Some(Ok(design)) => design.outline(),
-            // The tree should not blink while a setting is half typed.
-            Some(Err(Error::Usage(_))) => before.cloned().unwrap_or_default(),
-            _ => Vec::new(),
-        });
+        let rows =
+            Memo::new(move |_| session.last_design.get().map(|design| design.outline()).unwrap_or_default());
         let collapsed = RwSignal::new(BTreeSet::new());
-        let shown = Memo::new(move |_| shown_rows(&rows.read(), &collapsed.read()));
+        let search = RwSignal::new(String::new());
+        let matches = Memo::new(move |_| {
+            let words = search.read().trim().to_lowercase();
+            (!words.is_empty()).then(|| matching_rows(&rows.read(), &words))
+        });
+        let shown = Memo::new(move |_| match &*matches.read() {
+            Some(matches) => with_ancestors(&rows.read(), matches),
+            None => unfolded_rows(&rows.read(), &collapsed.read()),
+        });
         let selection = session.selection;
         let current = Memo::new(move |_| {
             let (selected, rows, shown) = (selection.get()?, rows.read(), shown.read());
@@ -38,7 +45,7 @@ impl Tree {
             let ancestors = paths.filter(|(_, path)| selected.starts_with(path));
             ancestors.max_by_key(|(_, path)| path.segments().len()).map(|(position, _)| position)
         });
-        Tree { rows, shown, current, collapsed, selection }
+        Tree { rows, shown, current, search, matches, collapsed, selection }
     }
 
     pub fn row(self, position: usize) -> Option<Row> {
@@ -47,13 +54,22 @@ impl Tree {
     }
 
     pub fn is_open(self, row: &Row) -> bool {
-        row.has_children && !self.collapsed.read().contains(&row.path)
+        row.has_children && (self.matches.read().is_some() || !self.collapsed.read().contains(&row.path))
     }
 
     pub fn select(self, position: usize) {
         if let Some(row) = self.row(position) {
             self.selection.set(Some(row.path));
         }
+    }
+
+    /// Goes round to the first after the last.
+    pub fn select_next_match(self) -> Option<()> {
+        let (matches, rows) = (self.matches.get()?, self.rows.read());
+        let selected = rows.iter().position(|row| Some(&row.path) == self.selection.read().as_ref());
+        let next = matches.iter().find(|&&index| Some(index) > selected).or(matches.first())?;
+        self.selection.set(Some(rows[*next].path.clone()));
+        Some(())
     }
 
     pub fn toggle(self, position: usize) {
@@ -65,13 +81,16 @@ impl Tree {
         }
     }
 
-    pub fn expand_all(self) {
-        self.collapsed.write().clear();
+    pub fn is_folded(self) -> bool {
+        !self.collapsed.read().is_empty()
     }
 
-    pub fn collapse_all(self) {
-        let parents =
-            self.rows.read().iter().filter(|row| row.has_children).map(|row| row.path.clone()).collect();
+    pub fn toggle_all(self) {
+        let mut parents = BTreeSet::new();
+        if !self.is_folded() {
+            parents
+                .extend(self.rows.read().iter().filter(|row| row.has_children).map(|row| row.path.clone()));
+        }
         self.collapsed.set(parents);
     }
 
@@ -107,7 +126,32 @@ impl Tree {
     }
 }
 
-fn shown_rows(rows: &[Row], collapsed: &BTreeSet<Path>) -> Vec<usize> {
+/// Text with a dot is looked for in whole paths. Otherwise every field below a match would be one too.
+fn matching_rows(rows: &[Row], words: &str) -> Vec<usize> {
+    let holds = |text: &str| text.to_lowercase().contains(words);
+    let is_match = |row: &Row| {
+        holds(&row.name)
+            || row.renamed_from.as_deref().is_some_and(holds)
+            || row.type_text.starts_with(words)
+            || (words.contains('.') && holds(&row.path.to_string()))
+    };
+    (0..rows.len()).filter(|&index| is_match(&rows[index])).collect()
+}
+
+fn with_ancestors(rows: &[Row], matches: &[usize]) -> Vec<usize> {
+    let mut wanted_above = 0;
+    let mut shown = Vec::new();
+    for (index, row) in rows.iter().enumerate().rev() {
+        if row.depth < wanted_above || matches.binary_search(&index).is_ok() {
+            wanted_above = row.depth;
+            shown.push(index);
+        }
+    }
+    shown.reverse();
+    shown
+}
+
+fn unfolded_rows(rows: &[Row], collapsed: &BTreeSet<Path>) -> Vec<usize> {
     let mut deepest_shown = usize::MAX;
     let mut shown = Vec::new();
     for (index, row) in rows.iter().enumerate() {

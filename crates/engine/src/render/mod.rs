@@ -1,6 +1,7 @@
 //! Plan to script. One emitter serves every engine: the plan already holds all that differs.
 
 mod highlight;
+mod locate;
 pub mod sql;
 mod types;
 
