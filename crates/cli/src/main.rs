@@ -1,12 +1,21 @@
 //! The `hivesmith` command: arguments, files, threads and progress around the engine.
 
+mod avro_options;
+mod cluster;
 mod commands;
+mod converting;
+mod ddl_options;
+mod designing;
+mod folder_options;
 mod inputs;
 mod options;
 mod output;
+mod output_folder;
 mod progress;
+mod projects;
 mod read_ahead;
 mod reading;
+mod results;
 
 use std::process::ExitCode;
 
@@ -24,6 +33,11 @@ struct Arguments {
 enum Command {
     Ddl(commands::ddl::Ddl),
     Convert(commands::convert::Convert),
+    Check(commands::check::Check),
+    Evolve(commands::evolve::Evolve),
+    Migrate(commands::migrate::Migrate),
+    Export(commands::export::Export),
+    Sql(commands::sql::Sql),
     Serve(commands::serve::Serve),
 }
 
@@ -34,6 +48,11 @@ fn main() -> ExitCode {
     let outcome = match Arguments::parse().command {
         Command::Ddl(command) => command.run(),
         Command::Convert(command) => command.run(),
+        Command::Check(command) => command.run(),
+        Command::Evolve(command) => command.run(),
+        Command::Migrate(command) => command.run(),
+        Command::Export(command) => command.run(),
+        Command::Sql(command) => command.run(),
         Command::Serve(command) => command.run(),
     };
     outcome.unwrap_or_else(|error| {

@@ -4,7 +4,11 @@ use std::path::PathBuf;
 
 use clap::Args;
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
-use hivesmith_engine::{Choice, Engine, Format, InputKind, Path, ReadOptions, Settings};
+use hivesmith_engine::{Choice, Engine, Format, InputKind, Path, Settings};
+
+use crate::avro_options::AvroOptions;
+use crate::ddl_options::DdlOptions;
+use crate::folder_options::FolderOptions;
 
 #[derive(Args)]
 pub struct TableOptions {
@@ -13,11 +17,11 @@ pub struct TableOptions {
     pub inputs: Vec<PathBuf>,
 
     /// What you will query, as NAME or DATABASE.NAME [default: named after the input]
-    #[arg(long, value_name = "NAME")]
+    #[arg(short, long, value_name = "NAME")]
     table: Option<String>,
 
     /// The folder of the files as the engine sees it [default: a placeholder that the engine refuses]
-    #[arg(long, value_name = "URI")]
+    #[arg(short, long, value_name = "URI")]
     location: Option<String>,
 
     /// The engine that will run the script [default: hive4]
@@ -35,18 +39,39 @@ pub struct TableOptions {
     /// Overrule what the content suggests
     #[arg(long, value_name = "KIND", value_parser = choice::<InputKind>())]
     input_kind: Option<InputKind>,
+
+    /// Take the settings, edits and accepted schema from this project file. Other options overrule it
+    #[arg(long, value_name = "FILE")]
+    pub project: Option<PathBuf>,
+
+    #[command(flatten)]
+    ddl: DdlOptions,
+
+    #[command(flatten)]
+    folders: FolderOptions,
+
+    #[command(flatten)]
+    avro: AvroOptions,
 }
 
 impl TableOptions {
-    pub fn settings(&self) -> Settings {
-        Settings {
-            engine: self.engine.unwrap_or_default(),
-            table: self.table.clone(),
-            location: self.location.clone(),
-            format: self.format,
-            read: ReadOptions { records: self.records.clone(), kind: self.input_kind },
-            ..Settings::default()
-        }
+    pub fn settings(&self) -> anyhow::Result<Settings> {
+        let stored = self.project.as_deref().map(crate::projects::open).transpose()?;
+        Ok(self.over(stored.unwrap_or_default()))
+    }
+
+    /// Overrules only what was given.
+    pub fn over(&self, mut settings: Settings) -> Settings {
+        settings.engine = self.engine.unwrap_or(settings.engine);
+        settings.table = self.table.clone().or(settings.table);
+        settings.location = self.location.clone().or(settings.location);
+        settings.format = self.format.or(settings.format);
+        settings.read.records = self.records.clone().or(settings.read.records);
+        settings.read.kind = self.input_kind.or(settings.read.kind);
+        self.ddl.apply(&mut settings);
+        self.folders.apply(&mut settings);
+        self.avro.apply(&mut settings);
+        settings
     }
 
     /// The inputs and the options that `convert` needs to write the files that this script reads.
@@ -58,10 +83,15 @@ impl TableOptions {
         });
         let options = [
             self.engine.map(|engine| format!("--engine={}", engine.name())),
+            self.project.as_ref().map(|path| format!("--project={}", path.display())),
             self.records.as_ref().map(|path| format!("--records={path}")),
             self.input_kind.map(|kind| format!("--input-kind={}", kind.name())),
         ];
-        inputs.chain(options.into_iter().flatten()).collect()
+        inputs
+            .chain(options.into_iter().flatten())
+            .chain(self.avro.words_for_convert())
+            .chain(self.ddl.words_for_convert())
+            .collect()
     }
 }
 

@@ -4,10 +4,14 @@ use crate::choice::Choice;
 use crate::error::Error;
 use crate::finding::{Code, Finding, Severity};
 use crate::folders::Folders;
+use crate::import::Imported;
+use crate::migrate::{Migration, migrate};
 use crate::plan::{self, Column, Placing, Request, SideFile, TableName};
+use crate::rows::Question;
 use crate::schema::Schema;
 use crate::settings::{Conversion, Format, Settings};
 use crate::survey::Survey;
+use crate::target::Target;
 use crate::wording::counted;
 use crate::{infer, render};
 
@@ -25,49 +29,108 @@ pub struct Design {
     /// What the user queries.
     pub table: TableName,
     pub columns: Vec<Column>,
+    /// The source, before the edits.
     pub schema: Schema,
     pub side_files: Vec<SideFile>,
+    /// For an Avro table, its reader schema as the text of an `.avsc`.
+    pub avro_schema: Option<String>,
     pub folders: Folders,
+    /// Set when the script changes a table that exists already.
+    pub migration: Option<Migration>,
+    /// What a [`crate::rows::Counter`] must answer for the findings to have exact counts.
+    pub questions: Vec<Question>,
+    pub(crate) target: &'static Target,
+    pub(crate) respells_fractions: bool,
 }
 
 /// Costs in step with the number of paths, never with the data, so it can run on every change of a setting.
 pub fn design(survey: &Survey, settings: &Settings) -> Result<Design, Error> {
-    let placing = Placing::new(survey, Request::new(survey, settings)?)?;
-    let request = &placing.source;
     let mut findings = Vec::new();
     if survey.is_partial {
         let message = "Reading was stopped early. Keys and values in the rest of the data were not seen.";
         findings.push(Finding::warning(Code::PartialRead, message));
     }
-    if request.location.is_none() {
-        let message = "LOCATION is a placeholder. Replace it with the folder that holds the files.";
-        findings.push(Finding::warning(Code::NoLocation, message));
-    }
-
-    if settings.format == Some(Format::Avro) || settings.convert == Some(Conversion::Avro) {
-        return Err(Error::Usage(
-            "an Avro table needs Avro files or an Avro schema, and the input is JSON".to_owned(),
-        ));
-    }
-    let schema = infer::infer(survey, &settings.read, &mut findings)?;
-    let mut plan = plan::json::plan(&schema, &survey.json, request, &mut findings);
-    let folders = placing.finish(&mut plan, &schema, survey, &mut findings)?;
-    let records = survey.json.records();
+    let existing =
+        (!survey.ddl.is_empty()).then(|| Imported::find(&survey.ddl, settings, &mut findings)).transpose()?;
+    let completed = existing.as_ref().map(|table| table.complete(settings, survey));
+    let request = Request::new(survey, completed.as_ref().unwrap_or(settings))?;
+    let draft = match &existing {
+        Some(old) if old.has_new_data(survey) => migrate(old, survey, &request, &mut findings)?,
+        _ => new_table(survey, Request { existing: existing.as_ref(), ..request.clone() }, &mut findings)?,
+    };
+    let Draft { mut plan, schema, table, folders, migration } = draft;
+    plan::only_ddl::fit(&mut plan, &request)?;
+    let records = survey.records();
 
     findings.sort_by_key(|finding| finding.severity);
-    let script = render::script(&header(request, records, survey, &findings), &plan.steps);
-    let plan::Plan { columns, convert, side_files, .. } = plan;
+    let script = render::script(&header(&request, records, survey, &findings), &plan.steps);
+    let script = render::restyled(script, &settings.options);
+    let plan::Plan { questions, respells_fractions, columns, convert, side_files, avro_schema, .. } = plan;
     Ok(Design {
         script,
         findings,
         records,
         convert,
-        table: placing.table,
+        table,
         columns,
         schema,
         side_files,
+        avro_schema,
         folders,
+        migration,
+        questions,
+        target: request.target,
+        respells_fractions,
     })
+}
+
+/// A design before it is written out.
+pub(crate) struct Draft {
+    pub plan: plan::Plan,
+    pub schema: Schema,
+    pub table: TableName,
+    pub folders: Folders,
+    pub migration: Option<Migration>,
+}
+
+fn new_table(survey: &Survey, request: Request, findings: &mut Vec<Finding>) -> Result<Draft, Error> {
+    let placing = Placing::new(survey, request)?;
+    let request = &placing.source;
+    if request.location.is_none()
+        && !request.existing.is_some_and(|table| table.needs_no_location(request.settings))
+    {
+        let message = "LOCATION is a placeholder. Replace it with the folder that holds the files.";
+        findings.push(Finding::warning(Code::NoLocation, message));
+    }
+
+    let (mut plan, schema) = match request.existing {
+        Some(table) => table.plan(survey, request, findings)?,
+        None if survey.is_avro() => plan::avro::plan(survey, request, findings)?,
+        None => plan_json(survey, request, findings)?,
+    };
+    plan::edited::apply(&mut plan, &schema, survey, request, findings)?;
+    let folders = placing.finish(&mut plan, &schema, survey, findings)?;
+    Ok(Draft { plan, schema, table: placing.table, folders, migration: None })
+}
+
+fn plan_json(
+    survey: &Survey,
+    request: &Request,
+    findings: &mut Vec<Finding>,
+) -> Result<(plan::Plan, Schema), Error> {
+    let settings = request.settings;
+    if settings.format == Some(Format::Avro) || settings.convert == Some(Conversion::Avro) {
+        return Err(Error::Usage(
+            "an Avro table needs Avro files or an Avro schema, and the input is JSON".to_owned(),
+        ));
+    }
+    if let Some(file) = survey.avro.files().next() {
+        let cause =
+            "this is an Avro schema, and the other inputs are JSON. If it is data, give its kind as JSON";
+        return Err(Error::in_file(&file.input.label, cause));
+    }
+    let schema = infer::infer(survey, settings, findings)?;
+    Ok((plan::json::plan(&schema, &survey.json, request, findings)?, schema))
 }
 
 fn header(request: &Request, records: u64, survey: &Survey, findings: &[Finding]) -> Vec<String> {
@@ -75,7 +138,7 @@ fn header(request: &Request, records: u64, survey: &Survey, findings: &[Finding]
         "For {}. Made by Hivesmith from {}{} in {}.",
         request.target.engine.title(),
         if survey.is_partial { "only the first " } else { "" },
-        counted(records, "record"),
+        if survey.data_files().is_empty() { "the schema".to_owned() } else { counted(records, "record") },
         counted(survey.inputs().len() as u64, "file"),
     )];
     let open: Vec<&Finding> = findings.iter().filter(|finding| finding.severity != Severity::Note).collect();

@@ -19,6 +19,8 @@ impl Node {
     pub fn rule(&self) -> &'static str {
         match self.reason {
             Reason::Declared => "The source's own schema declares this type.",
+            Reason::Edited => "You chose its shape.",
+            Reason::Accepted => "Earlier data, whose schema the project has accepted, needs this type.",
             Reason::Observed => self.observation(),
             Reason::AlwaysNull => "Only ever null, so the type is a guess.",
             Reason::AlwaysEmpty => "Only ever empty, so what it holds is a guess.",

@@ -4,7 +4,9 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
+use crate::avro::Rename;
 use crate::choice::Choice;
+use crate::edits::Edit;
 use crate::folders::DayOrder;
 use crate::path::Path;
 use crate::settings::Conversion;
@@ -47,6 +49,15 @@ pub enum Fix {
     Records(Path),
     /// Write the script for converted files.
     Convert(Conversion),
+    Edit(Edit),
+    /// Use this SerDe, or the usual one.
+    Serde(Option<String>),
+    /// Make a table for each group of Avro files that one schema reads.
+    TablePerGroup,
+    /// Read the Avro files as they lie, with plain numbers and bytes where no view reaches.
+    KeepFiles,
+    /// Take two Avro fields for one that was renamed.
+    Rename(Rename),
     /// Read every subfolder, with no partitions.
     Recursive,
     /// Add a partition for each day from the first to the last.
@@ -113,6 +124,56 @@ codes! {
     Renamed = "renamed",
     /// Names hold characters that a metastore on MySQL may not store.
     NonAsciiName = "non-ascii-name",
+    /// An edit leaves values out, makes them NULL or alters them.
+    DataLoss = "data-loss",
+    /// An edit cannot be made on this engine, or not as it was asked for.
+    EditNotApplied = "edit-not-applied",
+    /// An edit is for a path that the data does not have.
+    StaleEdit = "stale-edit",
+    /// The chosen SerDe needs a jar, cannot load, cannot read the files, or is not known.
+    Serde = "serde",
+    /// The table is managed, so dropping it deletes the files.
+    Managed = "managed",
+    /// The data has a path that the project's accepted schema lacks.
+    NewPath = "new-path",
+    /// Values no longer fit the type in the project's accepted schema.
+    NoLongerFits = "no-longer-fits",
+    /// The Avro files have several versions of the schema.
+    Versions = "versions",
+    /// An Avro field was added, dropped, renamed or widened between versions.
+    Evolved = "evolved",
+    /// No one reader schema reads all the Avro files.
+    Conflict = "conflict",
+    /// A field that is to be left out or renamed is in no version.
+    NoSuchField = "no-such-field",
+    /// An Avro type holds itself, so the table has a fixed number of its levels.
+    Recursion = "recursion",
+    /// An Avro union becomes a struct with a member for each branch.
+    Union = "union",
+    /// A view makes a timestamp, date or decimal from the number or bytes that an Avro file stores.
+    TypedByView = "typed-by-view",
+    /// The engine shows Avro timestamps in the server's time zone.
+    TimeZone = "time-zone",
+    /// The Avro schema is longer than old metastores hold.
+    LongSchema = "long-schema",
+    /// The script needs an `.avsc` file at the schema URL.
+    SchemaFile = "schema-file",
+    /// An Avro default is not of its field's type, or not of the first branch of its union.
+    BadDefault = "bad-default",
+    /// The reader has an Avro field that the writer lacks, and no usable default for it.
+    MissingDefault = "missing-default",
+    /// The writer's enum has a symbol that the reader's lacks.
+    MissingSymbol = "missing-symbol",
+    /// The writer's union has a branch that the reader cannot read.
+    MissingBranch = "missing-branch",
+    /// An Avro type changed to one that the old values cannot be read as.
+    TypeChanged = "type-changed",
+    /// An Avro type or field changed its name, and no alias bridges that.
+    NameChanged = "name-changed",
+    /// Avro resolves the change, and the engine fails on it.
+    EngineRefuses = "engine-refuses",
+    /// A logical type changed, so that a query runs and gives wrong values.
+    MeaningChanged = "meaning-changed",
     /// How the folders were understood, and what that means for the table.
     Layout = "layout",
     /// The script adds partitions by name, so the table lacks any folder that it does not name.
@@ -182,6 +243,11 @@ impl Fix {
             Fix::Days(first, last) => format!("Add every day from {first} to {last}"),
             Fix::DayOrder(order) => format!("Read the dates {}", order.title().to_lowercase()),
             Fix::Under(folder) => format!("Take {folder} to lie below LOCATION"),
+            Fix::TablePerGroup => "Make a table for each group of files".to_owned(),
+            Fix::KeepFiles => "Keep the files, and the plain values".to_owned(),
+            Fix::Rename(rename) => format!("It was renamed to {}", rename.to),
+            Fix::Edit(edit) => edit.label(),
+            Fix::Serde(serde) => format!("Use {}", serde.as_deref().unwrap_or("the usual reader")),
             Fix::Convert(to) => format!("Convert to {}", to.title()),
         }
     }

@@ -18,24 +18,32 @@
 //!
 //! The engine does no I/O and knows no clocks or threads: its caller supplies readers and sinks.
 
+pub mod avro;
 mod choice;
 pub mod convert;
 mod design;
+pub mod edits;
 mod error;
 mod explain;
+mod export;
 mod finding;
 pub mod folders;
+mod import;
 mod infer;
 pub mod input;
 pub mod limits;
+pub mod migrate;
 mod outline;
 mod path;
 pub mod plan;
 pub mod profile;
+pub mod project;
 pub mod render;
+pub mod rows;
 mod scan;
 pub mod schema;
 mod settings;
+pub mod spreadsheet;
 mod survey;
 pub mod target;
 pub mod wording;
@@ -45,7 +53,7 @@ pub use design::{Design, design};
 pub use error::Error;
 pub use finding::{Code, Finding, Fix, Location, Severity};
 pub use input::{Input, Part, Source};
-pub use outline::Row;
+pub use outline::{Offers, Row};
 pub use path::{Path, PathError, Segment};
 pub use settings::{Conversion, Format, InputKind, ReadOptions, Settings};
 pub use survey::{Survey, Surveyor, Watch};

@@ -40,6 +40,35 @@ impl Path {
         self.0.iter().cloned().chain([segment]).collect()
     }
 
+    /// The path of this array's elements. A record that is one long array is the column `[]`, and they share its path.
+    pub fn element(&self) -> Path {
+        if self.0 == [Segment::Element] { self.clone() } else { self.child(Segment::Element) }
+    }
+
+    pub fn parent(&self) -> Path {
+        Path(self.0[..self.0.len().saturating_sub(1)].to_vec())
+    }
+
+    /// Each path from a column down to this one.
+    pub fn ancestors(&self) -> impl Iterator<Item = Path> {
+        (1..=self.0.len()).map(|length| Path(self.0[..length].to_vec()))
+    }
+
+    /// The column or field that holds these values in its arrays and maps.
+    pub fn owner(&self) -> Path {
+        self.without_last(|segment| matches!(segment, Segment::Element | Segment::AnyKey))
+    }
+
+    /// The same, through arrays alone.
+    pub(crate) fn outside_arrays(&self) -> Path {
+        self.without_last(|segment| *segment == Segment::Element)
+    }
+
+    fn without_last(&self, is_dropped: fn(&Segment) -> bool) -> Path {
+        let dropped = self.0.iter().skip(1).rev().take_while(|segment| is_dropped(segment)).count();
+        Path(self.0[..self.0.len() - dropped].to_vec())
+    }
+
     pub fn starts_with(&self, ancestor: &Path) -> bool {
         self.0.starts_with(&ancestor.0)
     }

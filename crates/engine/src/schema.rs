@@ -39,12 +39,19 @@ pub enum Type {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Scalar {
     Boolean,
+    TinyInt,
+    SmallInt,
     Int,
     BigInt,
     Float,
     Double,
-    Decimal { precision: u8, scale: u8 },
+    Decimal {
+        precision: u8,
+        scale: u8,
+    },
     String,
+    /// Only ever chosen by the user, since it cuts longer text short.
+    Varchar(u16),
     Binary,
     Date,
     Timestamp,
@@ -62,6 +69,10 @@ pub enum Reason {
     MixedKinds,
     TooManyDigits,
     KeysAreData,
+    /// The user chose it.
+    Edited,
+    /// The project's accepted schema is wider than what was seen.
+    Accepted,
 }
 
 impl Node {
@@ -87,6 +98,11 @@ impl Node {
                 Type::Union(branches) => branches.iter().map(|branch| branch.sum(measure)).sum(),
                 Type::Scalar(_) | Type::Json => 0,
             }
+    }
+
+    /// The node inside any arrays.
+    pub fn in_arrays(&self) -> &Node {
+        if let Type::Array(element) = &self.data_type { element.in_arrays() } else { self }
     }
 
     /// The node inside any arrays and maps.

@@ -2,10 +2,14 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::avro::AvroSettings;
 use crate::choice::choice;
+use crate::edits::Edits;
 use crate::finding::Fix;
 use crate::folders::FolderSettings;
 use crate::path::Path;
+use crate::plan::TableOptions;
+use crate::project::Accepted;
 use crate::target::Engine;
 
 /// Everything that shapes a script besides the data. A change takes effect with no new scan, except in `read`.
@@ -21,6 +25,10 @@ pub struct Settings {
     pub format: Option<Format>,
     /// Write the script for converted files, even where the input could be read as it lies.
     pub convert: Option<Conversion>,
+    pub options: TableOptions,
+    pub edits: Edits,
+    pub accepted: Accepted,
+    pub avro: AvroSettings,
     pub folders: FolderSettings,
     /// Columns by which a copy of the files is partitioned.
     pub partition_by: Vec<String>,
@@ -39,6 +47,8 @@ pub struct ReadOptions {
     pub records: Option<Path>,
     /// Overrules what the content suggests.
     pub kind: Option<InputKind>,
+    /// Objects whose keys are all kept apart, however many there are.
+    pub unfolded: Vec<Path>,
 }
 
 choice! {
@@ -63,18 +73,29 @@ choice! {
         Json = ("json", "JSON data"),
         Avro = ("avro", "Avro data"),
         AvroSchema = ("avsc", "Avro schema"),
+        Ddl = ("ddl", "CREATE TABLE"),
     }
 }
 
 impl Settings {
     pub fn apply(&mut self, fix: &Fix) {
         match fix {
-            Fix::Records(path) => self.read.records = Some(path.clone()),
+            Fix::Records(path) => self.edit(crate::edits::Edit::Records(Some(path.clone()))),
             Fix::Recursive => self.folders.recursive = true,
             Fix::Days(first, last) => self.folders.days = Some((first.clone(), last.clone())),
             Fix::DayOrder(order) => self.folders.day_order = Some(*order),
             Fix::Under(folder) => self.folders.under = Some(folder.clone()),
+            Fix::TablePerGroup => self.avro.table_per_group = true,
+            Fix::KeepFiles => self.avro.keep_files = true,
+            Fix::Rename(rename) => self.avro.renames.push(rename.clone()),
+            Fix::Edit(edit) => self.edit(edit.clone()),
+            Fix::Serde(serde) => self.options.serde.clone_from(serde),
             Fix::Convert(to) => self.convert = Some(*to),
         }
     }
+}
+
+/// The text of a setting, unless it is blank.
+pub(crate) fn given(text: &Option<String>) -> Option<&str> {
+    text.as_deref().map(str::trim).filter(|text| !text.is_empty())
 }

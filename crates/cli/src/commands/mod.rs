@@ -1,5 +1,10 @@
 //! A module for each subcommand.
 
+pub mod check;
 pub mod convert;
 pub mod ddl;
+pub mod evolve;
+pub mod export;
+pub mod migrate;
 pub mod serve;
+pub mod sql;

@@ -1,6 +1,7 @@
 //! A finding for each inferred type that a user might question.
 
 use super::scalars::time_loss;
+use crate::edits::{Edit, MixedKinds, Shape, Slot};
 use crate::finding::{Code, Finding, Fix};
 use crate::path::{Path, Segment};
 use crate::profile::{Evidence, Kind, Profile};
@@ -33,13 +34,37 @@ pub fn report(schema: &Schema, profile: &Profile, options: &ReadOptions, finding
 
 fn report_node(node: &Node, path: &Path, profile: &Profile, findings: &mut Vec<Finding>) {
     if let Some((finding, place)) = question(node) {
-        findings.push(finding.at(path).first(place.and_then(|place| profile.locate(place))));
+        findings.push(
+            finding
+                .at(path)
+                .fix(offer(node, &path.owner()))
+                .first(place.and_then(|place| profile.locate(place))),
+        );
     }
     for (segment, child) in node.children() {
         if child.reason != Reason::AlwaysEmpty {
             report_node(child, &path.child(segment), profile, findings);
         }
     }
+}
+
+/// The edit that a user who questions the type most likely wants.
+fn offer(node: &Node, owner: &Path) -> Option<Fix> {
+    let tally = &node.evidence.tally;
+    let typed = |scalar| Edit::Type(Slot::original(owner), Some(scalar));
+    Some(Fix::Edit(match (node.reason, &node.data_type) {
+        (Reason::MixedKinds, _) => Edit::MixedKinds(owner.clone(), Some(MixedKinds::Columns)),
+        (Reason::KeysAreData, _) => Edit::Shape(owner.clone(), Some(Shape::Struct)),
+        (Reason::Observed, Type::Scalar(Scalar::String)) if tally.string_forms.all_numbers() => {
+            let mut samples = node.evidence.sightings.iter().filter_map(|seen| seen.sample.as_ref());
+            let is_integer = tally.string_lengths.max <= 18 && !samples.any(|sample| sample.contains('.'));
+            typed(if is_integer { Scalar::BigInt } else { Scalar::Decimal { precision: 38, scale: 9 } })
+        }
+        (Reason::Observed, Type::Scalar(Scalar::String)) => {
+            typed(if tally.string_forms.has_times() { Scalar::Timestamp } else { Scalar::Date })
+        }
+        _ => return None,
+    }))
 }
 
 fn question(node: &Node) -> Option<(Finding, Option<crate::profile::Place>)> {
@@ -63,8 +88,7 @@ fn question(node: &Node) -> Option<(Finding, Option<crate::profile::Place>)> {
             Finding::note(Code::WideNumber, message).count(tally.non_null())
         }
         (_, Type::Scalar(Scalar::String)) if tally.string_forms.all_numbers() => {
-            let message = "Every value is a number in quotes. They stay strings, which keeps leading zeros. \
-                           CAST them in a query to calculate with them.";
+            let message = "Every value is a number in quotes. They stay strings, which keeps leading zeros.";
             Finding::note(Code::QuotedNumbers, message).count(tally.non_null())
         }
         (_, Type::Scalar(Scalar::String)) if tally.string_forms.all_dates_or_times() => {

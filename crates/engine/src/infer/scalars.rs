@@ -20,8 +20,7 @@ pub fn scalar(tally: &Tally) -> (Scalar, Reason) {
 }
 
 fn number(tally: &Tally) -> (Scalar, Reason) {
-    let largest_integer =
-        tally.integers.get().map_or(0, |(min, max)| min.unsigned_abs().max(max.unsigned_abs()));
+    let largest_integer = tally.largest_integer();
     let only_integers = tally.count(Kind::Integer) == tally.numbers();
     if tally.wide_integers == 0 && only_integers {
         return (Scalar::BigInt, Reason::Observed);

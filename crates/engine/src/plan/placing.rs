@@ -39,6 +39,7 @@ impl<'a> Placing<'a> {
         survey: &Survey,
         findings: &mut Vec<Finding>,
     ) -> Result<Folders, Error> {
+        super::options::apply(plan, &self.source, findings)?;
         let folders = folders::apply(plan, &self.layout, survey, &self.source, findings);
         if let Some(format) = self.copy {
             let source = columnar::Source { request: &self.source, schema };

@@ -15,6 +15,16 @@ pub struct Plan {
     pub convert: Option<Conversion>,
     /// Files that the script refers to, such as an `.avsc`.
     pub side_files: Vec<SideFile>,
+    /// The reader finds fields by name, so the planner has already put them in the user's order.
+    pub reads_in_any_order: bool,
+    /// A fraction that lands in a `string` is spelled anew: `1.10` as `1.1`.
+    pub respells_fractions: bool,
+    /// The files are converted ones that hold the results of the edits, so the script does not make them again.
+    pub holds_edits: bool,
+    /// What only a pass over the records can tell about the edits.
+    pub questions: Vec<crate::rows::Question>,
+    /// For an Avro table, its reader schema as the text of an `.avsc`.
+    pub avro_schema: Option<String>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -29,6 +39,8 @@ pub enum Step {
     },
     Table(Table),
     View(View),
+    /// One view of the rows of all these, which have the same name and columns.
+    UnionView(Vec<View>),
     /// Any other statement, without its semicolon.
     Statement(String),
 }
@@ -41,9 +53,13 @@ pub struct Table {
     pub columns: Vec<Column>,
     pub partition_columns: Vec<Column>,
     pub storage: Storage,
+    /// An `INPUTFORMAT` and an `OUTPUTFORMAT`, in place of `TEXTFILE`.
+    pub formats: Option<(String, String)>,
     /// Without one, the script holds a placeholder that the engine refuses.
     pub location: Option<String>,
     pub properties: Vec<(String, String)>,
+    /// If it reads only some of the inputs, their indexes.
+    pub inputs: Vec<u32>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -74,6 +90,15 @@ pub struct SideFile {
 
 impl Table {
     pub fn new(name: TableName, columns: Vec<Column>, storage: Storage, location: Option<String>) -> Table {
-        Table { name, columns, partition_columns: Vec::new(), storage, location, properties: Vec::new() }
+        Table {
+            name,
+            columns,
+            partition_columns: Vec::new(),
+            storage,
+            formats: None,
+            location,
+            properties: Vec::new(),
+            inputs: Vec::new(),
+        }
     }
 }

@@ -36,6 +36,16 @@ impl TableName {
         }
     }
 
+    /// The name of a database that the user gave.
+    pub fn database(text: &str) -> Result<String, Error> {
+        match TableName::parse(text) {
+            Ok(TableName { database: None, name }) => Ok(name),
+            _ => Err(Error::Usage(format!(
+                "{text:?} is not a database name: use ASCII letters, digits and underscores"
+            ))),
+        }
+    }
+
     /// A name after a file or folder: `Web Events.json.gz` gives `web_events`.
     pub fn after(file_name: &str) -> TableName {
         let stem = file_name.split('.').find(|part| !part.is_empty()).unwrap_or_default();

@@ -36,6 +36,8 @@ pub struct Profile {
 pub struct PathProfile {
     pub evidence: Evidence,
     pub children: BTreeMap<Segment, PathProfile>,
+    /// The user asked to keep its keys apart, however many there are.
+    pub is_unfolded: bool,
 }
 
 impl Profile {
@@ -88,6 +90,7 @@ impl PathProfile {
 
     fn absorb(&mut self, other: PathProfile) {
         self.evidence.merge(other.evidence);
+        self.is_unfolded |= other.is_unfolded;
         for (segment, child) in other.children {
             match self.children.get_mut(&segment) {
                 Some(known) => known.absorb(child),
@@ -112,7 +115,8 @@ impl PathProfile {
             Segment::Key(key) => u64::from(key_weight(key)),
             _ => 0,
         });
-        if self.children.contains_key(&Segment::AnyKey) || weight.sum::<u64>() > u64::from(MAX_KEYS) {
+        let has_too_many = !self.is_unfolded && weight.sum::<u64>() > u64::from(MAX_KEYS);
+        if self.children.contains_key(&Segment::AnyKey) || has_too_many {
             self.fold_children(Segment::AnyKey, |segment| matches!(segment, Segment::Key(_)));
         }
         self.children.values_mut().for_each(PathProfile::fold);

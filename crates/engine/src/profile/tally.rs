@@ -94,6 +94,11 @@ impl Tally {
         self.count(Kind::Integer) + self.count(Kind::Fraction) + self.count(Kind::NonFinite)
     }
 
+    /// Without its sign, among those that fit 64 bits.
+    pub fn largest_integer(&self) -> u64 {
+        self.integers.get().map_or(0, |(min, max)| min.unsigned_abs().max(max.unsigned_abs()))
+    }
+
     /// Objects and arrays.
     pub fn containers(&self) -> u64 {
         self.count(Kind::Array) + self.count(Kind::Object)

@@ -3,9 +3,11 @@
 mod highlight;
 mod locate;
 pub mod sql;
+mod style;
 mod types;
 
 pub use highlight::{TokenKind, highlight};
+pub(crate) use style::restyled;
 
 use crate::plan::{Column, Step, Storage, Table, View};
 
@@ -15,13 +17,18 @@ const WIDTH: usize = 100;
 /// No engine has a file system of this scheme, so a script that still holds it creates nothing.
 pub const LOCATION_PLACEHOLDER: &str = "fill-in://the/folder/of/your/files";
 
+pub const SCHEMA_LITERAL: &str = "avro.schema.literal";
+
 /// The header's paragraphs as comments, then the steps.
 pub fn script(header: &[String], steps: &[Step]) -> String {
     let mut out: String = header.iter().map(|paragraph| comment_lines(paragraph)).collect();
     for step in steps {
-        if let Step::Set { key, value, every_session: true } = step {
-            out += &comment_lines(&format!("Every session that reads the table needs: SET {key}={value}"));
-        }
+        let needed = match step {
+            Step::Set { key, value, every_session: true } => format!("SET {key}={value}"),
+            Step::Statement(statement) if statement.starts_with("ADD JAR") => statement.clone(),
+            _ => continue,
+        };
+        out += &comment_lines(&format!("Every session that reads the table needs: {needed}"));
     }
     let mut previous: Option<&Step> = None;
     for step in steps {
@@ -37,6 +44,7 @@ pub fn script(header: &[String], steps: &[Step]) -> String {
             Step::Set { key, value, .. } => format!("SET {key}={value};\n"),
             Step::Table(table) => format!("{};\n", create_table(table)),
             Step::View(view) => format!("{};\n", create_view(view)),
+            Step::UnionView(parts) => format!("{};\n", create_union_view(parts)),
             Step::Statement(statement) => format!("{statement};\n"),
         };
         previous = Some(step);
@@ -62,16 +70,24 @@ fn create_table(table: &Table) -> String {
     }
     let partitioned_by =
         (!partitions.is_empty()).then(|| format!("PARTITIONED BY ({})", partitions.join(", ")));
+    let stored_as = |format: &str| match &table.formats {
+        Some((input, output)) => format!(
+            "STORED AS\n{INDENT}INPUTFORMAT {}\n{INDENT}OUTPUTFORMAT {}",
+            sql::literal(input),
+            sql::literal(output)
+        ),
+        None => format!("STORED AS {format}"),
+    };
     match &table.storage {
         Storage::Serde { class, properties } => {
             clauses.extend(partitioned_by);
             clauses.push(format!("ROW FORMAT SERDE {}", sql::literal(class)));
             clauses.extend(property_list("WITH SERDEPROPERTIES", properties));
-            clauses.push("STORED AS TEXTFILE".to_owned());
+            clauses.push(stored_as("TEXTFILE"));
         }
         Storage::StoredAs(format) => {
             clauses.extend(partitioned_by);
-            clauses.push(format!("STORED AS {format}"));
+            clauses.push(stored_as(format));
         }
         Storage::Using { provider, options } => {
             clauses.push(format!("USING {provider}"));
@@ -90,13 +106,35 @@ fn create_table(table: &Table) -> String {
 pub fn property_list(keyword: &str, properties: &[(String, String)]) -> Option<String> {
     let pairs: Vec<String> = properties
         .iter()
-        .map(|(key, value)| format!("{INDENT}{} = {}", sql::literal(key), sql::literal(value)))
+        .map(|(key, value)| {
+            let value = if key == SCHEMA_LITERAL { sql::json_literal(value) } else { sql::literal(value) };
+            format!("{INDENT}{} = {value}", sql::literal(key))
+        })
         .collect();
     (!pairs.is_empty()).then(|| format!("{keyword} (\n{}\n)", pairs.join(",\n")))
 }
 
 pub fn create_view(view: &View) -> String {
-    let mut out = format!("CREATE VIEW {} AS\nSELECT\n", view.name);
+    create_union_view(std::slice::from_ref(view))
+}
+
+fn create_union_view(parts: &[View]) -> String {
+    let name = parts.first().map(|view| view.name.to_string()).unwrap_or_default();
+    let columns = || parts.iter().take(1).flat_map(|view| &view.select).map(|(column, _)| column);
+    let listed = |column: &Column| match &column.comment {
+        Some(comment) => format!("{} COMMENT {}", sql::quoted(&column.name), sql::literal(comment)),
+        None => sql::quoted(&column.name),
+    };
+    // Only a list of its columns gives a view comments.
+    let name = match columns().any(|column| column.comment.is_some()) {
+        true => format!("{name} (\n{}\n)", indented(&Vec::from_iter(columns().map(listed)).join(",\n"))),
+        false => name,
+    };
+    format!("CREATE VIEW {name} AS\n{}", Vec::from_iter(parts.iter().map(select)).join("\nUNION ALL\n"))
+}
+
+fn select(view: &View) -> String {
+    let mut out = "SELECT\n".to_owned();
     for (index, (column, expression)) in view.select.iter().enumerate() {
         let name = sql::quoted(&column.name);
         let item = if *expression == name { name } else { format!("{expression} AS {name}") };

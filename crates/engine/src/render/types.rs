@@ -10,12 +10,15 @@ impl fmt::Display for Scalar {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         out.write_str(match self {
             Scalar::Boolean => "boolean",
+            Scalar::TinyInt => "tinyint",
+            Scalar::SmallInt => "smallint",
             Scalar::Int => "int",
             Scalar::BigInt => "bigint",
             Scalar::Float => "float",
             Scalar::Double => "double",
             Scalar::Decimal { precision, scale } => return write!(out, "decimal({precision},{scale})"),
             Scalar::String => "string",
+            Scalar::Varchar(length) => return write!(out, "varchar({length})"),
             Scalar::Binary => "binary",
             Scalar::Date => "date",
             Scalar::Timestamp => "timestamp",

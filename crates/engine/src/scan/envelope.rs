@@ -12,10 +12,11 @@ const SCALAR_KEY: &[u8] = b"\"value\"";
 pub struct Envelope<'a, S> {
     sink: &'a mut S,
     path: &'a [Segment],
-    /// For each container that is open outside records: whether it lies on the path, and its elements so far.
-    outside: Vec<(bool, u32)>,
-    /// Whether the value that comes next lies on the path.
-    on_path: bool,
+    /// For each container that is open outside records: its progress along the path, and its elements so far.
+    outside: Vec<(Option<usize>, u32)>,
+    /// How many steps of the path lead to the value that comes next, if it lies on the path. An element of the
+    /// array at the path's end is one step further.
+    progress: Option<usize>,
     /// Containers open inside the current record.
     inside: usize,
     pub records: u64,
@@ -29,7 +30,7 @@ impl<'a, S: Visitor> Envelope<'a, S> {
             sink,
             path,
             outside: Vec::new(),
-            on_path: true,
+            progress: Some(0),
             inside: 0,
             records: 0,
             has_scalar_records: false,
@@ -42,18 +43,19 @@ impl<'a, S: Visitor> Envelope<'a, S> {
     }
 
     fn is_at_record(&self) -> bool {
-        self.on_path && self.outside.len() >= self.path.len()
+        self.progress.is_some_and(|steps| steps >= self.path.len())
     }
 
     /// An array at the end of the path stands for its elements, unless it is itself an element.
     fn is_list_of_records(&self) -> bool {
-        self.outside.len() == self.path.len() && self.path.last() != Some(&Segment::Element)
+        self.progress == Some(self.path.len()) && self.path.last() != Some(&Segment::Element)
     }
 
-    fn step(&mut self, follows: impl Fn(&Segment, u32) -> bool) {
-        let wanted = self.outside.len().checked_sub(1).and_then(|depth| self.path.get(depth));
-        if let Some((container_on_path, index)) = self.outside.last_mut() {
-            self.on_path = *container_on_path && wanted.is_none_or(|segment| follows(segment, *index));
+    /// `follows` tells how many steps of the path the next member or element takes, if it stays on the path.
+    fn step(&mut self, follows: impl Fn(&Segment, u32) -> Option<usize>) {
+        if let Some((progress, index)) = self.outside.last_mut() {
+            let taken = |steps: usize| self.path.get(steps).map_or(Some(1), |wanted| follows(wanted, *index));
+            self.progress = progress.and_then(|steps| Some(steps + taken(steps)?));
             *index = index.saturating_add(1);
         }
     }
@@ -90,8 +92,8 @@ impl<S: Visitor> Visitor for Envelope<'_, S> {
             return self.sink.member(key, lead, is_first);
         }
         self.step(|segment, _| match segment {
-            Segment::Key(wanted) => *wanted == tokens::key_text(key),
-            other => *other == Segment::AnyKey,
+            Segment::Key(wanted) => (*wanted == tokens::key_text(key)).then_some(1),
+            other => (*other == Segment::AnyKey).then_some(1),
         });
         Ok(())
     }
@@ -101,7 +103,12 @@ impl<S: Visitor> Visitor for Envelope<'_, S> {
         if self.inside > 0 {
             return self.sink.element(is_first);
         }
-        self.step(|segment, index| *segment == Segment::Element || *segment == Segment::Position(index));
+        self.step(|segment, index| match segment {
+            Segment::Element => Some(1),
+            Segment::Position(position) => (*position == index).then_some(1),
+            // A key is looked for in each element, so a path need not spell out the arrays on its way.
+            Segment::Key(_) | Segment::AnyKey => Some(0),
+        });
         Ok(())
     }
 
@@ -113,7 +120,7 @@ impl<S: Visitor> Visitor for Envelope<'_, S> {
             self.inside += 1;
             self.sink.open(container, cursor);
         } else {
-            self.outside.push((self.on_path, 0));
+            self.outside.push((self.progress, 0));
         }
     }
 

@@ -15,7 +15,7 @@ use std::io::Read;
 pub(crate) use boundary::next_value_start;
 pub(crate) use parser::{Container, Cursor, Stop, Visitor};
 pub(crate) use records::{RecordSink, read_records};
-pub(crate) use tokens::{Lead, Number, count_line_ends};
+pub(crate) use tokens::{Lead, Number, count_line_ends, key_text};
 
 use crate::error::Error;
 use crate::input::{Codec, Part};
@@ -32,8 +32,8 @@ pub(crate) struct Scanner {
 }
 
 impl Scanner {
-    pub fn new() -> Scanner {
-        Scanner { tree: Box::new(Tree::new()), settled: Profile::default(), buffer: Vec::new() }
+    pub fn new(unfolded: &[Path]) -> Scanner {
+        Scanner { tree: Box::new(Tree::new(unfolded)), settled: Profile::default(), buffer: Vec::new() }
     }
 
     /// `watch` is called after each window, with a way to get the profile so far.
@@ -49,7 +49,7 @@ impl Scanner {
         if start < self.tree.origin {
             // A tree keeps the values that it meets first, so it must not go back in the input.
             self.settled = self.profile();
-            *self.tree = Tree::new();
+            *self.tree = Tree::new(&self.tree.unfolded);
         }
         self.tree.origin = start;
         let file =

@@ -12,7 +12,7 @@ use super::parser::{Container, Cursor, Stop, Visitor};
 use super::records::RecordSink;
 use super::tokens::{self, Lead, Number};
 use crate::limits::{MAX_KEYS, MAX_PATHS, MAX_POSITIONS};
-use crate::path::Segment;
+use crate::path::{Path, Segment};
 use crate::profile::{Kind, PathProfile, Place, SAMPLES_PER_KIND, Sighting, StringForms, Tally, key_weight};
 
 /// The root is nobody's child or successor, so its index also stands for "none".
@@ -37,6 +37,7 @@ pub struct Tree {
     /// Each open container with its elements so far, by depth.
     open: [(u32, u32); 256],
     depth: u8,
+    pub unfolded: Vec<Path>,
     /// The start of the window, which cursors count from.
     pub origin: Place,
 }
@@ -69,8 +70,9 @@ impl Slot {
 }
 
 impl Tree {
-    pub fn new() -> Tree {
+    pub fn new(unfolded: &[Path]) -> Tree {
         Tree {
+            unfolded: unfolded.to_vec(),
             slots: vec![Slot::new()],
             names: vec![(ROOT, Segment::AnyKey)],
             index: HashTable::new(),
@@ -95,6 +97,7 @@ impl Tree {
             let slot = profiles.len();
             profile.evidence.tally = self.slots[slot].tally;
             profile.evidence.keep_earliest();
+            profile.is_unfolded = self.is_unfolded(slot as u32);
             let (parent, name) = &self.names[slot];
             match profiles.get_mut(*parent as usize) {
                 Some(parent) => drop(parent.children.insert(name.clone(), profile)),
@@ -105,6 +108,19 @@ impl Tree {
             }
         }
         PathProfile::default()
+    }
+
+    /// Whether one of the unfolded paths names this slot, or arrays around it.
+    fn is_unfolded(&self, slot: u32) -> bool {
+        self.unfolded.iter().any(|path| {
+            let steps = std::iter::successors(Some(slot), |slot| Some(self.names[*slot as usize].0));
+            let names = steps.take_while(|slot| *slot != ROOT).map(|slot| &self.names[slot as usize].1);
+            let mut names = names.skip_while(|name| **name == Segment::Element);
+            let is_next = |wanted: &Segment| {
+                names.next().is_some_and(|name| name == wanted || *wanted == Segment::AnyKey)
+            };
+            path.segments().iter().rev().all(is_next) && names.next().is_none()
+        })
     }
 
     /// Counts the current value. Inputs arrive in order, so the first of a kind are the earliest.
@@ -150,7 +166,7 @@ impl Tree {
             return Ok(slot);
         }
         self.slots[parent as usize].key_weight += key_weight(&key);
-        if parent == ROOT || self.slots[parent as usize].key_weight <= MAX_KEYS {
+        if parent == ROOT || self.slots[parent as usize].key_weight <= MAX_KEYS || self.is_unfolded(parent) {
             return self.add_indexed_slot(parent, Segment::Key(key.into_owned()));
         }
         let any_key = self.add_slot(parent, Segment::AnyKey)?;

@@ -11,6 +11,8 @@ pub enum NameRules {
     Hive,
     /// Names keep their case and match keys exactly, but two that differ only in case are refused.
     Spark,
+    /// Hive's rules, with only ASCII letters, digits and underscores.
+    Athena,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -21,6 +23,9 @@ pub enum Position {
 
 /// The metastore holds 767 bytes. This leaves room for a suffix.
 const MAX_NAME_BYTES: usize = 700;
+
+/// Glue holds 255.
+const MAX_GLUE_NAME_BYTES: usize = 240;
 
 /// Hive's virtual columns, which it refuses as names even in backticks.
 const VIRTUAL_COLUMNS: [&str; 11] = [
@@ -42,7 +47,7 @@ impl NameRules {
     pub fn name_for(self, key: &str, position: Position) -> Option<String> {
         let name = self.cased(key);
         let is_legal = !name.is_empty()
-            && name.len() <= MAX_NAME_BYTES
+            && name.len() <= self.max_bytes()
             && name.trim() == name
             && !name.contains("--")
             && !name.contains("${")
@@ -57,6 +62,7 @@ impl NameRules {
         let punctuation = match (self, position) {
             (NameRules::Hive, Position::Field) => " $.",
             (NameRules::Hive, Position::Column) => " $-@/#%+&=~!?",
+            (NameRules::Athena, _) => return sql::is_word_character(character),
             (NameRules::Spark, _) => " $-@/#%+&=~!?.:,()<>[]{}*|^",
         };
         sql::is_word_character(character)
@@ -72,24 +78,30 @@ impl NameRules {
         position == Position::Column
             && match self {
                 // Hive's planner confuses a column `_col1` with its own name for the second one, and swaps values.
-                NameRules::Hive => VIRTUAL_COLUMNS.contains(&name) || is_numbered_column(name),
+                NameRules::Hive | NameRules::Athena => {
+                    VIRTUAL_COLUMNS.contains(&name) || is_numbered_column(name)
+                }
                 // The JSON reader fills this column with the lines that it cannot parse.
                 NameRules::Spark => name.eq_ignore_ascii_case("_corrupt_record"),
             }
     }
 
     fn cased(self, key: &str) -> String {
-        if self == NameRules::Hive { key.to_lowercase() } else { key.to_owned() }
+        if self == NameRules::Spark { key.to_owned() } else { key.to_lowercase() }
+    }
+
+    fn max_bytes(self) -> usize {
+        if self == NameRules::Athena { MAX_GLUE_NAME_BYTES } else { MAX_NAME_BYTES }
     }
 
     /// A legal name that resembles the key: `log.level` gives `log_level`.
     fn invent(self, key: &str, position: Position) -> String {
         let spelled = self.cased(key).replace('+', " plus ");
         let spelled = spelled.strip_prefix('-').map_or(spelled.clone(), |rest| format!("minus {rest}"));
-        let is_kept = |c: char| sql::is_word_character(c) || is_old_letter(c);
+        let is_kept = |c: char| sql::is_word_character(c) || (is_old_letter(c) && self != NameRules::Athena);
         let mut name =
             spelled.split(|c| !is_kept(c)).filter(|word| !word.is_empty()).collect::<Vec<_>>().join("_");
-        name.truncate(name.floor_char_boundary(MAX_NAME_BYTES));
+        name.truncate(name.floor_char_boundary(self.max_bytes()));
         match name {
             _ if name.is_empty() => "unnamed".to_owned(),
             _ if self.is_taken_by_engine(&name, position) => name + "_",
@@ -105,7 +117,7 @@ pub fn is_numbered_column(name: &str) -> bool {
 }
 
 /// Letters of the major scripts that Java 8, which Hive runs on, also takes for letters.
-fn is_old_letter(character: char) -> bool {
+pub fn is_old_letter(character: char) -> bool {
     let is_in_old_block = matches!(character,
         '\u{c0}'..='\u{24f}' | '\u{386}'..='\u{481}' | '\u{48a}'..='\u{527}' | '\u{5d0}'..='\u{5ea}' | '\u{621}'..='\u{64a}'
         | '\u{1e00}'..='\u{1eff}' | '\u{3041}'..='\u{3096}' | '\u{30a1}'..='\u{30fc}' | '\u{4e00}'..='\u{9fcc}'

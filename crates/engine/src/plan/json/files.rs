@@ -67,13 +67,11 @@ pub fn assess(schema: &Schema, profile: &Profile, target: &Target) -> Result<Fil
     }
 }
 
-pub fn documents_need_a_view(profile: &Profile) -> Finding {
+pub fn out_of_a_views_reach(profile: &Profile, why: &str) -> Finding {
     let first = first_of(&DOCUMENTS, profile).and_then(|obstacle| obstacle.first);
-    Finding::warning(
-        Code::NeedsConversion,
-        "These records need a view, which can only read them line by line.",
-    )
-    .first(first)
+    let message =
+        format!("The JSON reader cannot read these files, since {why}, and no view can stand in for it.");
+    Finding::warning(Code::NeedsConversion, message).first(first)
 }
 
 fn first_of(obstacles: &[(Oddity, &str)], profile: &Profile) -> Option<Finding> {

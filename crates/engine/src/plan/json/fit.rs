@@ -17,6 +17,7 @@ pub struct Reader {
     pub keeps_digits: bool,
     /// Whether time patterns can be given to it.
     pub takes_patterns: bool,
+    pub takes_unions: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -45,10 +46,20 @@ impl Reader {
             {
                 Ok(SqlType::STRING)
             }
+            Type::Scalar(Scalar::Decimal { .. })
+                if !self.target.json.reads_decimals && node.reason != Reason::Edited =>
+            {
+                Ok(SqlType::STRING)
+            }
             Type::Scalar(scalar) => Ok(SqlType::Scalar(*scalar)),
+            Type::Union(branches) if self.takes_unions => branches
+                .iter()
+                .map(|branch| self.fit(branch, path))
+                .collect::<Result<_, _>>()
+                .map(SqlType::Union),
             Type::Json | Type::Union(_) if self.nested_as_text => Ok(SqlType::JsonText),
             Type::Json | Type::Union(_) => Err(format!("it has no type for the mixed kinds in {path}")),
-            Type::Array(element) => Ok(SqlType::Array(Box::new(self.fit(element, &element_path(path))?))),
+            Type::Array(element) => Ok(SqlType::Array(Box::new(self.fit(element, &path.element())?))),
             Type::Map(value) => Ok(SqlType::Map(Box::new(self.fit(value, &path.child(Segment::AnyKey))?))),
             Type::Struct(fields) => self.fit_struct(fields, path),
         }
@@ -78,7 +89,7 @@ impl Reader {
         named
             .map(|(field, name)| {
                 let source = path.child(field.key.clone());
-                Ok(column(name, &field.node, self.fit(&field.node, &source)?, source))
+                Ok(column(name, field, self.fit(&field.node, &source)?, source))
             })
             .collect()
     }
@@ -88,9 +99,7 @@ impl Reader {
         let keys: Vec<String> = fields.iter().map(Field::source_name).collect();
         for (field, key) in fields.iter().zip(&keys) {
             let is_taken_for_position = self.target.json.col_keys_are_positions && is_numbered_column(key);
-            if !matches!(field.key, Segment::Key(_)) {
-                return Some("it does not read a record that is an array".to_owned());
-            } else if is_taken_for_position || self.target.names.name_for(key, position).is_none() {
+            if is_taken_for_position || self.target.names.name_for(key, position).is_none() {
                 return Some(format!("the key {} cannot be a name", path.child(field.key.clone())));
             }
         }
@@ -100,17 +109,13 @@ impl Reader {
     }
 }
 
-/// A record that is one long array is the column `[]`, and its elements have the same path.
-pub fn element_path(array: &Path) -> Path {
-    if array.segments() == [Segment::Element] { array.clone() } else { array.child(Segment::Element) }
-}
-
 pub fn names(fields: &[Field], target: &Target, position: Position) -> Vec<String> {
     let keys: Vec<String> = fields.iter().map(Field::source_name).collect();
     Names::new(target.names, position).for_keys(&keys.iter().map(String::as_str).collect::<Vec<_>>())
 }
 
-pub fn column(name: String, node: &Node, sql_type: SqlType, source: Path) -> Column {
+pub fn column(name: String, field: &Field, sql_type: SqlType, source: Path) -> Column {
+    let node = &field.node;
     let remark = match node.innermost().reason {
         Reason::AlwaysNull if node.reason == Reason::AlwaysNull => Some("a guess: always null"),
         Reason::AlwaysNull => Some("a guess: holds only nulls"),
@@ -119,5 +124,9 @@ pub fn column(name: String, node: &Node, sql_type: SqlType, source: Path) -> Col
         Reason::MixedKinds => Some("mixed kinds"),
         _ => None,
     };
-    Column { remark: remark.map(str::to_owned), ..Column::new(name, source, sql_type) }
+    Column {
+        remark: remark.map(str::to_owned),
+        comment: field.comment.clone(),
+        ..Column::new(name, source, sql_type)
+    }
 }

@@ -7,7 +7,7 @@ use crate::finding::{Code, Finding};
 use crate::path::{Path, Segment};
 use crate::plan::{Column, SqlType};
 use crate::profile::Profile;
-use crate::schema::{Field, Node, Scalar, Schema, Type};
+use crate::schema::{Field, Node, Reason, Scalar, Schema, Type};
 use crate::target::{NameRules, Target};
 use crate::wording::{counted, listed};
 
@@ -45,7 +45,7 @@ fn untyped(node: &Node, sql_type: &SqlType) -> u64 {
             let is_fragile = **planned != SqlType::JsonText;
             u64::from(is_fragile) + fields.iter().map(|field| untyped(&field.node, planned)).sum::<u64>()
         }
-        (Type::Scalar(Scalar::String) | Type::Json, _) => 0,
+        (Type::Scalar(Scalar::String) | Type::Json | Type::Union(_), _) => 0,
         (Type::Scalar(_), SqlType::Scalar(planned)) if *planned != Scalar::String => 0,
         _ => scalars(node),
     }
@@ -139,7 +139,7 @@ impl Report<'_> {
         let engine = self.target.engine.title();
         let (code, message) = match (&node.data_type, sql_type) {
             (Type::Array(inner), SqlType::Array(planned)) => {
-                return self.node(inner, planned, &super::fit::element_path(path));
+                return self.node(inner, planned, &path.element());
             }
             (Type::Map(inner), SqlType::Map(planned)) => {
                 return self.node(inner, planned, &path.child(Segment::AnyKey));
@@ -161,6 +161,10 @@ impl Report<'_> {
             (Type::Scalar(Scalar::Double), &SqlType::STRING) => (
                 Code::Widened,
                 format!("The numbers are strings, since {engine} does not read NaN into a double."),
+            ),
+            (Type::Scalar(Scalar::Decimal { .. }), &SqlType::STRING) => (
+                Code::Widened,
+                format!("The numbers are strings, since the SerDe of {engine} may not read a decimal."),
             ),
             (Type::Array(_) | Type::Map(_) | Type::Struct(_), SqlType::JsonText) if scalars(node) > 0 => {
                 let message = format!(
@@ -193,7 +197,10 @@ pub fn thin_evidence(schema: &Schema, target: &Target, misfit: &str) -> Option<F
 }
 
 fn add_thin_paths(node: &Node, path: &Path, thin: &mut Vec<String>) {
-    if matches!(node.data_type, Type::Scalar(_)) && node.evidence.tally.non_null() < FEW_VALUES {
+    if matches!(node.data_type, Type::Scalar(_))
+        && !matches!(node.reason, Reason::Edited | Reason::Accepted)
+        && node.evidence.tally.non_null() < FEW_VALUES
+    {
         thin.push(path.to_string());
     }
     node.children()

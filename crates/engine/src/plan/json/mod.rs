@@ -1,30 +1,43 @@
 //! The ladder for JSON: the engine's own reader, with properties and wider types if need be; then a view over
 //! raw lines; and conversion only where no DDL can work.
 
+mod again;
 mod files;
 mod fit;
 mod guesses;
 mod losses;
+mod mappings;
 mod reader_table;
 mod times;
 mod view;
 
+pub use again::{Reading, plan_again};
+
+pub(super) use view::fits_metastore;
+
 use super::{Plan, Request, Step};
 use crate::choice::Choice;
+use crate::error::Error;
 use crate::finding::{Code, Finding, Fix};
 use crate::profile::Profile;
 use crate::schema::Schema;
-use crate::settings::Conversion;
+use crate::settings::{Conversion, given};
+use crate::target::Reach;
 use files::Files;
 
-pub fn plan(schema: &Schema, profile: &Profile, request: &Request, findings: &mut Vec<Finding>) -> Plan {
-    let as_they_lie = files::assess(schema, profile, request.target);
-    let obstacle = match as_they_lie {
+pub fn plan(
+    schema: &Schema,
+    profile: &Profile,
+    request: &Request,
+    findings: &mut Vec<Finding>,
+) -> Result<Plan, Error> {
+    let schema = &super::edited::as_read(schema, &request.settings.edits, request.target.json.reads_unions);
+    let obstacle = match files::assess(schema, profile, request.target) {
         _ if request.settings.convert.is_some() => None,
         Err(obstacle) => Some(*obstacle),
         Ok(files) => match best_route(schema, profile, &files, request) {
-            Some(route) => return route.finish(schema, profile, request, findings),
-            None => Some(files::documents_need_a_view(profile)),
+            Ok(route) => return Ok(route.finish(schema, profile, request, findings)),
+            Err(why) => Some(files::out_of_a_views_reach(profile, &why)),
         },
     };
     let why =
@@ -34,8 +47,13 @@ pub fn plan(schema: &Schema, profile: &Profile, request: &Request, findings: &mu
         None => Finding::warning(Code::NeedsConversion, why),
     };
     findings.push(finding);
-    let route = lines_route(schema, profile, &Files::CLEAN, request);
-    Plan { convert: Some(Conversion::JsonLines), ..route.finish(schema, profile, request, findings) }
+    let route = best_route(schema, profile, &Files::CLEAN, request).map_err(|why| {
+        let engine = request.target.engine.title();
+        Error::Usage(format!(
+            "this SerDe cannot read the files on {engine}: {why}. Use OpenX, or convert them to Avro"
+        ))
+    })?;
+    Ok(Plan { convert: Some(Conversion::JsonLines), ..route.finish(schema, profile, request, findings) })
 }
 
 /// One way to read the files.
@@ -45,14 +63,14 @@ struct Route {
     raw_view: Option<Finding>,
 }
 
-fn best_route(schema: &Schema, profile: &Profile, files: &Files, request: &Request) -> Option<Route> {
-    if files.are_documents {
-        // A view sees single lines, so documents are read by the engine's own reader or not at all.
+/// The error says why the reader fails, where no view can stand in for it.
+fn best_route(schema: &Schema, profile: &Profile, files: &Files, request: &Request) -> Result<Route, String> {
+    // A view sees single lines, so documents are read by the engine's own reader or not at all.
+    if files.are_documents || request.target.reach == Reach::Nowhere {
         return reader_table::plan(schema, profile, files, request)
-            .ok()
             .map(|plan| Route { plan, raw_view: None });
     }
-    Some(lines_route(schema, profile, files, request))
+    Ok(lines_route(schema, profile, files, request))
 }
 
 /// Takes the engine's own reader, unless it cannot work or a view gives more values their type.
@@ -60,7 +78,9 @@ fn lines_route(schema: &Schema, profile: &Profile, files: &Files, request: &Requ
     let untyped = |plan: &Plan| losses::untyped_values(&schema.fields, &plan.columns);
     let raw_view = || view::plan(schema, files, request);
     let (plan, why) = match reader_table::plan(schema, profile, files, request) {
-        Ok(table) if untyped(&table) == 0 => return Route { plan: table, raw_view: None },
+        Ok(table) if untyped(&table) == 0 || given(&request.settings.options.serde).is_some() => {
+            return Route { plan: table, raw_view: None };
+        }
         Ok(table) => match raw_view() {
             view if untyped(&view) < untyped(&table) => {
                 (view, "it would lose some types, or fail on a new key".to_owned())
@@ -97,6 +117,6 @@ impl Route {
         }
         losses::report(&schema.fields, &self.plan.columns, profile, request.target, findings);
         findings.extend(losses::thin_evidence(schema, request.target, misfit));
-        self.plan
+        Plan { reads_in_any_order: true, ..self.plan }
     }
 }

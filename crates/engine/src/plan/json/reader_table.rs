@@ -4,14 +4,14 @@ use std::collections::BTreeSet;
 
 use super::files::Files;
 use super::fit::{Reader, Structs};
-use super::{guesses, times};
+use super::{guesses, mappings, times};
 use crate::input::Codec;
-use crate::path::Path;
+use crate::path::{Path, Segment};
 use crate::plan::{Column, Plan, Request, SqlType, Step, Storage, Table, View};
 use crate::profile::Profile;
 use crate::render::{self, sql};
 use crate::schema::{Node, Scalar, Schema, Type};
-use crate::target::{JsonStorage, Position};
+use crate::target::{JsonStorage, KeyMatching, Position};
 
 /// The error says why the reader cannot read these files.
 pub fn plan(schema: &Schema, profile: &Profile, files: &Files, request: &Request) -> Result<Plan, String> {
@@ -20,10 +20,11 @@ pub fn plan(schema: &Schema, profile: &Profile, files: &Files, request: &Request
     let rounds_text = files.are_documents && profile.files.values().any(|file| file.codec != Codec::Plain);
     let reader = Reader {
         target: request.target,
-        structs: Structs::ByName,
+        structs: if json.keys == KeyMatching::ByName { Structs::ByName } else { Structs::Renamed },
         nested_as_text: json.nested_as_text,
         keeps_digits: json.keeps_digits && !rounds_text,
-        takes_patterns: true,
+        takes_patterns: json.times.takes_patterns,
+        takes_unions: json.reads_unions,
     };
     let mut properties = Vec::new();
     let drops_null_rows = (files.has_empty_lines || files.has_blank_lines) && !json.skips_blank_lines;
@@ -36,10 +37,20 @@ pub fn plan(schema: &Schema, profile: &Profile, files: &Files, request: &Request
         let property = json.empty_line_property.filter(|_| no_record_is_null && !files.has_blank_lines);
         properties.push((property.ok_or("some lines are blank")?.to_owned(), "true".to_owned()));
     }
-    if let Some(obstacle) = reader.name_obstacle(&schema.fields, &Path::default(), Position::Column) {
+    let fields = &schema.fields;
+    let is_by_position = json.keys != KeyMatching::ByName
+        && (0..).zip(fields).all(|(position, field)| field.key == Segment::Position(position));
+    if !is_by_position && fields.iter().any(|field| !matches!(field.key, Segment::Key(_))) {
+        return Err("it does not read a record that is an array".to_owned());
+    }
+    let obstacle = reader.name_obstacle(fields, &Path::default(), Position::Column);
+    if let Some(obstacle) = obstacle.filter(|_| json.keys == KeyMatching::ByName) {
         return Err(obstacle);
     }
-    let mut columns = reader.columns(&schema.fields, &Path::default(), Position::Column)?;
+    let mut columns = reader.columns(fields, &Path::default(), Position::Column)?;
+    if json.keys == KeyMatching::Mapped {
+        properties.extend(mappings::map_keys(&mut columns, &request.settings.edits, request.target));
+    }
     if let Some(column) =
         columns.iter().find(|column| request.partition_keys.contains(&column.name.to_lowercase()))
     {
@@ -93,7 +104,7 @@ pub fn plan(schema: &Schema, profile: &Profile, files: &Files, request: &Request
         ));
         steps.push(Step::View(view));
     }
-    Ok(Plan { steps, columns, ..Plan::default() })
+    Ok(Plan { steps, columns, respells_fractions: json.respells_fractions, ..Plan::default() })
 }
 
 fn without_null_rows(table: &Table, request: &Request) -> Result<View, String> {

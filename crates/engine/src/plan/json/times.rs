@@ -4,7 +4,8 @@ use std::collections::BTreeSet;
 
 use super::fit::Reader;
 use crate::profile::{StringForms, Zone};
-use crate::target::TimeReading;
+use crate::schema::Scalar;
+use crate::target::{Target, TimeReading};
 
 /// A time that is read through a pattern is cut to milliseconds.
 const PATTERN_DIGITS: u32 = 3;
@@ -43,7 +44,8 @@ pub fn patterns(forms: StringForms, reading: &TimeReading) -> BTreeSet<String> {
 }
 
 /// Hive casts a time with a `T` to NULL or to midnight, so it is first brought into SQL's form.
-pub fn cast(text: &str, forms: StringForms, reading: &TimeReading) -> String {
+pub fn cast(text: &str, forms: StringForms, target: &Target) -> String {
+    let reading = &target.json.times;
     let zones = || forms.zones();
     let plain = if reading.reads_zones || (forms.separators().eq([' ']) && zones().eq([Zone::Absent])) {
         text.to_owned()
@@ -52,5 +54,5 @@ pub fn cast(text: &str, forms: StringForms, reading: &TimeReading) -> String {
     } else {
         format!("regexp_replace(translate({text}, 'TZ', ' '), '[+]00:?00$', '')")
     };
-    format!("CAST({plain} AS timestamp)")
+    target.cast(&plain, Scalar::Timestamp)
 }

@@ -53,7 +53,7 @@ impl Extractor {
     fn column(&mut self, name: String, field: &Field, parent: &Path, text: &Text) -> (Column, String) {
         let source = parent.child(field.key.clone());
         let (sql_type, expression) = self.typed(text, &field.node, &source);
-        (fit::column(name, &field.node, sql_type, source), expression)
+        (fit::column(name, field, sql_type, source), expression)
     }
 
     /// An expression for the text of each member of an object, or each element of a record that is an array.
@@ -99,8 +99,8 @@ impl Extractor {
                 let expression = match scalar {
                     // Hive 2 casts any text but the empty one to true.
                     Scalar::Boolean => format!("{text} = 'true'"),
-                    Scalar::Timestamp => times::cast(text, forms, times),
-                    _ => format!("CAST({text} AS {scalar})"),
+                    Scalar::Timestamp => times::cast(text, forms, self.target),
+                    _ => self.target.cast(text, *scalar),
                 };
                 Some((SqlType::Scalar(*scalar), expression))
             }
@@ -153,13 +153,19 @@ impl Extractor {
         let has_quoted_numbers = needs_quotes(node);
         let as_written = as_written(&sql_type, has_quoted_numbers);
         let parsed = format!("from_json({text}, {})", sql::literal(&as_written.to_string()));
-        let expression =
-            if as_written == sql_type { parsed } else { format!("CAST({parsed} AS {sql_type})") };
+        let expression = if as_written == sql_type { parsed } else { self.target.cast(&parsed, &sql_type) };
         Some((sql_type, expression))
     }
 
     fn parser(&self, structs: Structs, nested_as_text: bool) -> Reader {
-        Reader { target: self.target, structs, nested_as_text, keeps_digits: true, takes_patterns: false }
+        Reader {
+            target: self.target,
+            structs,
+            nested_as_text,
+            keeps_digits: true,
+            takes_patterns: false,
+            takes_unions: false,
+        }
     }
 }
 

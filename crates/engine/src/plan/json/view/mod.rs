@@ -11,7 +11,7 @@ use crate::schema::{Field, Schema};
 use crate::target::{METASTORE_TEXT_LENGTH, Names, Position};
 use extract::Extractor;
 
-pub const MISFIT: &str = "reads as NULL, and a fraction in a bigint loses its decimals";
+pub const MISFIT: &str = "reads as NULL, though on Hive a fraction in a bigint only loses its decimals";
 
 const LINE: &str = "line";
 
@@ -41,7 +41,12 @@ pub fn plan(schema: &Schema, files: &Files, request: &Request) -> Plan {
         }
     };
     let columns = view.select.iter().map(|(column, _)| column.clone()).collect();
-    Plan { steps: vec![Step::Table(raw), Step::View(view)], columns, ..Plan::default() }
+    Plan {
+        steps: vec![Step::Table(raw), Step::View(view)],
+        columns,
+        respells_fractions: true,
+        ..Plan::default()
+    }
 }
 
 /// The fewest characters that one column adds to a view.

@@ -1,0 +1,348 @@
+//! Walks the planned columns beside the schema, and gives each the expression that makes its edits.
+
+use std::collections::{HashMap, HashSet};
+
+use super::{kinds, lift, reading, sql};
+use crate::choice::Choice;
+use crate::edits::{Change, Edits, FieldEdits, MixedKinds, Role, Shape, Slot, Transform};
+use crate::error::Error;
+use crate::path::{Path, Segment};
+use crate::plan::{Column, SqlType};
+use crate::render::{self, sql::literal, sql::quoted};
+use crate::schema::{Field, Node, Reason, Scalar, Schema, Type};
+use crate::target::{Names, Position, Reach, Target};
+
+/// A column, and the expression that fills it.
+pub type Filled = (Column, String);
+
+pub struct Walker<'a> {
+    pub edits: &'a Edits,
+    pub schema: &'a Schema,
+    pub target: &'static Target,
+    pub reach: Reach,
+    pub time_digits: u32,
+    /// The reader has already put the fields in the user's order.
+    is_in_order: bool,
+    pub reached: HashSet<Slot>,
+    pub refusals: Vec<(Slot, Refusal)>,
+    pub changes: Vec<(Slot, Change, &'a Node)>,
+    /// Each path with mixed kinds that stays in one column.
+    pub mixed: Vec<Path>,
+}
+
+pub enum Refusal {
+    /// No view of this engine can make the edit there.
+    OutOfReach,
+    /// A clause that says why.
+    Because(String),
+}
+
+/// An expression for a value, unless the value lies where no expression reaches.
+type Place<'a> = Option<&'a str>;
+
+impl<'a> Walker<'a> {
+    pub fn new(edits: &'a Edits, schema: &'a Schema, target: &'static Target, is_in_order: bool) -> Self {
+        Walker {
+            edits,
+            schema,
+            target,
+            reach: target.reach,
+            time_digits: target.json.times.digits,
+            is_in_order,
+            reached: HashSet::new(),
+            refusals: Vec::new(),
+            changes: Vec::new(),
+            mixed: Vec::new(),
+        }
+    }
+
+    /// The columns that the user queries, and whether they need a view.
+    pub fn columns(&mut self, planned: &[Column]) -> Result<(Vec<Filled>, bool), Error> {
+        let row = (self.reach != Reach::Nowhere).then_some("");
+        let (columns, is_changed) = self.fields(planned, &self.schema.fields, &Path::default(), row);
+        match columns.is_empty() {
+            true => Err(Error::Usage("every column is left out, and a table needs one".to_owned())),
+            false => Ok((columns, is_changed)),
+        }
+    }
+
+    fn fields(
+        &mut self,
+        planned: &[Column],
+        fields: &'a [Field],
+        parent: &Path,
+        place: Place,
+    ) -> (Vec<Filled>, bool) {
+        let nodes: HashMap<&Segment, &Node> = fields.iter().map(|field| (&field.key, &field.node)).collect();
+        let left_out =
+            self.edits.fields.iter().filter(|field| field.left_out && field.path.parent() == *parent);
+        self.reached.extend(left_out.map(FieldEdits::slot));
+        let reference = |column: &Column| match place {
+            Some("") | None => quoted(&column.name),
+            Some(parent) => format!("{parent}.{}", quoted(&column.name)),
+        };
+        let mut filled = Vec::new();
+        for column in planned {
+            let expression = reference(column);
+            match column.source.segments().last().and_then(|key| nodes.get(key)) {
+                Some(node) => filled.extend(self.field(column, node, place.and(Some(&expression)))),
+                None => filled.push((column.clone(), expression)),
+            }
+        }
+        let is_top = parent.segments().is_empty();
+        for added in self.edits.added().filter(|_| is_top) {
+            filled.extend(self.added(added, planned, place));
+        }
+        self.name(&mut filled, if is_top { Position::Column } else { Position::Field }, place.is_some());
+
+        let is_same = |filled: &[Filled]| {
+            let is_same = |((new, expression), old): (&Filled, &Column)| {
+                new.name == old.name
+                    && *expression == reference(old)
+                    && (!is_top || new.comment == old.comment)
+            };
+            filled.len() == planned.len() && filled.iter().zip(planned).all(is_same)
+        };
+        if place.is_some() && !(self.is_in_order && is_same(&filled)) {
+            self.edits.arrange(parent, &mut filled, |(column, _)| (column.slot(), column.name.clone()));
+        } else if !self.is_in_order && self.edits.orders.iter().any(|order| order.parent == *parent) {
+            self.refusals.push((Slot::original(&parent.owner()), Refusal::OutOfReach));
+        }
+        let is_changed = place.is_some() && !is_same(&filled);
+        (filled, is_changed)
+    }
+
+    /// What becomes of one planned column: none, one, or one for each kind.
+    fn field(&mut self, planned: &Column, node: &'a Node, place: Place) -> Vec<Filled> {
+        let (path, slot) = (&planned.source, planned.slot());
+        let edits = self.edits.of(path, Role::Original);
+        if edits.is_some_and(|edits| edits.left_out) {
+            if place.is_some() {
+                return Vec::new();
+            }
+            self.refusals.push((slot.clone(), Refusal::OutOfReach));
+        }
+        let choice = self.edits.choice(edits, node);
+        if node.innermost().reason == Reason::MixedKinds && choice.is_none() {
+            match (self.edits.mixed_kinds_at(path), place) {
+                (MixedKinds::Columns, Some(_)) if node.reason == Reason::MixedKinds => {
+                    self.reached.insert(slot);
+                    return self.by_kind(planned, node, place);
+                }
+                (MixedKinds::Columns, None) => self.refusals.push((slot, Refusal::OutOfReach)),
+                (MixedKinds::Columns, _) => {
+                    self.refuse(slot, "the mixed values are the elements of an array or a map")
+                }
+                (MixedKinds::Union, _) if !matches!(planned.sql_type.innermost(), SqlType::Union(_)) => {
+                    self.refuse(
+                        slot,
+                        "only the OpenX SerDe on Hive reads JSON into a uniontype, and only scalars",
+                    );
+                }
+                _ => {}
+            }
+            self.mixed.push(path.clone());
+        }
+        Vec::from_iter(self.fill(planned.clone(), node, choice, place))
+    }
+
+    fn by_kind(&mut self, planned: &Column, node: &'a Node, place: Place) -> Vec<Filled> {
+        let own_name = self.edits.of(&planned.source, Role::Original).and_then(|edits| edits.name.as_ref());
+        let stem = own_name.unwrap_or(&planned.name);
+        let columns =
+            kinds::columns(&node.evidence.tally).into_iter().filter_map(|(share, to, transform)| {
+                let name = format!("{stem}_{}", share.name());
+                let column = Column { name, role: Role::Kind(share), remark: None, ..planned.clone() };
+                self.fill(column, node, Some((to, Some(transform))), place)
+            });
+        columns.collect()
+    }
+
+    fn added(&mut self, added: &FieldEdits, planned: &[Column], place: Place) -> Option<Filled> {
+        let node = self.schema.node(&added.path)?;
+        let lifted = place.ok_or(Refusal::OutOfReach).and_then(|_| lift::lift(&added.path, planned));
+        let (column, expression) =
+            lifted.map_err(|refusal| self.refusals.push((added.slot(), refusal))).ok()?;
+        // Out of a map or JSON text the value comes as a string, and gets its own type back.
+        let own_type = match node.innermost().data_type {
+            Type::Scalar(scalar) if *column.sql_type.innermost() != SqlType::Scalar(scalar) => {
+                Some((scalar, None))
+            }
+            _ => None,
+        };
+        let choice = self.edits.choice(Some(added), node).or(own_type);
+        self.fill(Column { role: added.role, ..column }, node, choice, Some(&expression))
+    }
+
+    fn fill(
+        &mut self,
+        mut column: Column,
+        node: &'a Node,
+        choice: Option<(Scalar, Option<Transform>)>,
+        place: Place,
+    ) -> Option<Filled> {
+        let (slot, edits) = (column.slot(), self.edits.of(&column.source, column.role));
+        self.reached.insert(slot.clone());
+        if edits.is_some_and(|edits| edits.left_out) && place.is_some() {
+            return None;
+        }
+        column.comment = reading::comment(edits).or(column.comment);
+        let mut expression = place.unwrap_or_default().to_owned();
+        match (edits.and_then(|edits| edits.shape), &column.sql_type) {
+            (None, _) | (Some(Shape::Json), SqlType::JsonText | SqlType::Scalar(_)) => {}
+            (Some(Shape::Json), _) if place.is_some() && self.reach == Reach::Everywhere => {
+                return Some((
+                    Column { sql_type: SqlType::JsonText, ..column },
+                    format!("to_json({expression})"),
+                ));
+            }
+            (Some(Shape::Map), planned)
+                if planned.contains(&|it| matches!(it, SqlType::Map(_)))
+                    && node.reason != Reason::Declared => {}
+            (Some(Shape::Struct), planned) if matches!(planned.in_arrays(), SqlType::Struct(_)) => {}
+            (Some(shape), _) => {
+                self.refuse(slot.clone(), format!("the files cannot be read as {} here", shape.title()))
+            }
+        }
+        let change = choice.map(|(to, transform)| Change { transform, to, time_digits: self.time_digits });
+        let mut job = Job { slot, change, is_made: false };
+        let path = column.source.clone();
+        if let Some(new) = self.value(&mut column.sql_type, node, &path, &mut job, place) {
+            expression = new;
+        }
+        if let Some(change) = job.change.filter(|_| job.is_made) {
+            self.changes.push((job.slot, change.clone(), node.innermost()));
+            (column.change, column.remark) = (Some(change), None);
+        }
+        // A struct goes with its last field.
+        let is_empty = matches!(column.sql_type.innermost(), SqlType::Struct(fields) if fields.is_empty());
+        (!is_empty).then_some((column, expression))
+    }
+
+    /// Changes the type in place. Returns the expression for the new value, unless it is the old one.
+    fn value(
+        &mut self,
+        sql_type: &mut SqlType,
+        node: &'a Node,
+        path: &Path,
+        job: &mut Job,
+        place: Place,
+    ) -> Option<String> {
+        let inner_node = match &node.data_type {
+            Type::Array(inner) | Type::Map(inner) => inner,
+            _ => node,
+        };
+        // No column has such a name, which the lambda would hide.
+        let item = format!("`item {}`", path.segments().len());
+        let inside = place.filter(|_| self.reach >= Reach::Everywhere).and(Some(item.as_str()));
+        let old = place.unwrap_or_default();
+        match (&mut *sql_type, &node.data_type) {
+            (SqlType::Array(element), _) => {
+                // A field that is lifted out of an array is an array, though its node is not.
+                let path =
+                    if matches!(node.data_type, Type::Array(_)) { path.element() } else { path.clone() };
+                let node = if matches!(node.data_type, Type::Array(_)) { inner_node } else { node };
+                let new = self.value(element, node, &path, job, inside)?;
+                Some(render::call("transform", &[old.to_owned(), format!("{item} -> {new}")]))
+            }
+            (SqlType::Map(value), Type::Map(_)) => {
+                let new = self.value(value, inner_node, &path.child(Segment::AnyKey), job, inside)?;
+                Some(render::call(
+                    "transform_values",
+                    &[old.to_owned(), format!("(`item key`, {item}) -> {new}")],
+                ))
+            }
+            (SqlType::Struct(planned), Type::Struct(fields)) => {
+                if job.change.is_some() {
+                    self.refuse(
+                        job.slot.clone(),
+                        "a struct has no type of its own. Edit its fields, or keep it as JSON text",
+                    );
+                }
+                let (filled, is_changed) = self.fields(planned, fields, path, place);
+                let arguments = Vec::from_iter(
+                    filled.iter().map(|(it, value)| format!("{}, {value}", literal(&it.name))),
+                );
+                *planned = filled.into_iter().map(|(column, _)| column).collect();
+                is_changed
+                    .then(|| format!("IF({old} IS NULL, NULL, {})", render::call("named_struct", &arguments)))
+            }
+            (SqlType::Scalar(from), Type::Scalar(_) | Type::Json) => self.scalar(*from, sql_type, job, place),
+            (SqlType::JsonText, Type::Scalar(_) | Type::Json) => {
+                self.scalar(Scalar::String, sql_type, job, place)
+            }
+            _ => {
+                if job.change.is_some() && self.edits.shape(&job.slot.path) != Some(Shape::Json) {
+                    self.refusals.push((job.slot.clone(), Refusal::OutOfReach));
+                }
+                None
+            }
+        }
+    }
+
+    fn scalar(
+        &mut self,
+        from: Scalar,
+        sql_type: &mut SqlType,
+        job: &mut Job,
+        place: Place,
+    ) -> Option<String> {
+        let change = job.change.as_ref()?;
+        if change.transform.is_none() && change.to == from {
+            job.is_made = true;
+            return None;
+        }
+        let expression =
+            sql::change(place.unwrap_or_default(), from, change, self.target).map_err(Refusal::Because);
+        match expression.and_then(|expression| place.map(|_| expression).ok_or(Refusal::OutOfReach)) {
+            Ok(expression) => {
+                (*sql_type, job.is_made) = (SqlType::Scalar(change.to), true);
+                Some(expression)
+            }
+            Err(refusal) => {
+                self.refusals.push((job.slot.clone(), refusal));
+                None
+            }
+        }
+    }
+
+    /// Columns that the user has not named keep their names, and the others give way.
+    fn name(&mut self, filled: &mut [Filled], position: Position, can_rename: bool) {
+        let wanted = |column: &Column| self.edits.of(&column.source, column.role)?.name.as_ref();
+        let is_new = |column: &Column| wanted(column).is_some() || column.role != Role::Original;
+        let mut names = Names::new(self.target.names, position);
+        filled
+            .iter()
+            .filter(|(column, _)| !is_new(column))
+            .for_each(|(column, _)| drop(names.claim(&column.name)));
+        let (named, unnamed): (Vec<_>, Vec<_>) = filled
+            .iter_mut()
+            .map(|(column, _)| column)
+            .filter(|it| is_new(it))
+            .partition(|it| wanted(it).is_some());
+        for column in named.into_iter().chain(unnamed) {
+            let name = names.claim(wanted(column).unwrap_or(&column.name));
+            if name != column.name && !can_rename {
+                self.refusals.push((column.slot(), Refusal::OutOfReach));
+                continue;
+            }
+            if let Some(wanted) = wanted(column).filter(|wanted| wanted.to_lowercase() != name.to_lowercase())
+            {
+                let why = format!("the name {wanted} is taken or not legal here, so it is {name}");
+                self.refusals.push((column.slot(), Refusal::Because(why)));
+            }
+            column.name = name;
+        }
+    }
+
+    fn refuse(&mut self, slot: Slot, why: impl Into<String>) {
+        self.refusals.push((slot, Refusal::Because(why.into())));
+    }
+}
+
+/// The change that waits for the scalars inside one column.
+struct Job {
+    slot: Slot,
+    change: Option<Change>,
+    is_made: bool,
+}

@@ -1,0 +1,166 @@
+//! Compares new data with the accepted schema.
+
+use std::collections::HashMap;
+
+use serde::Serialize;
+
+use super::accepted::Entry;
+use super::widen::{fits, has_known_forms};
+use crate::design::Design;
+use crate::edits::{Role, Shape};
+use crate::error::Error;
+use crate::finding::{Code, Finding, Severity};
+use crate::infer;
+use crate::path::Path;
+use crate::profile::Kind;
+use crate::schema::{Node, Reason, Scalar, Type};
+use crate::settings::Settings;
+use crate::survey::Survey;
+use crate::wording::{counted, listed};
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Drift {
+    /// Whether any finding is an error: a new path, or values that no longer fit.
+    pub drift: bool,
+    pub records: u64,
+    pub findings: Vec<Finding>,
+}
+
+/// `design` is that of the same survey and settings, with its questions answered.
+pub fn check(design: &Design, survey: &Survey, settings: &Settings) -> Result<Drift, Error> {
+    if settings.accepted.is_empty() {
+        return Err(Error::Usage(
+            "the project has no accepted schema yet. Accept this data first".to_owned(),
+        ));
+    }
+    let as_seen =
+        if survey.is_avro() { design.schema.clone() } else { infer::as_seen(&survey.json, settings) };
+    let entries = settings.accepted.by_path();
+    let mut checker = Checker { settings, survey, design, entries, findings: Vec::new() };
+    for field in &as_seen.fields {
+        checker.node(&field.node, &Path::default().child(field.key.clone()));
+    }
+    let mut findings = checker.findings;
+    for finding in design.findings.iter().filter(|finding| finding.severity != Severity::Note) {
+        let is_known = |path: &Path| {
+            settings.accepted.losses.contains(path)
+                || findings.iter().any(|it| it.path.as_ref().is_some_and(|it| it.owner() == *path))
+        };
+        match finding.code {
+            Code::DataLoss if !finding.path.as_ref().is_some_and(is_known) => {
+                findings.push(Finding {
+                    code: Code::NoLongerFits,
+                    severity: Severity::Error,
+                    ..finding.clone()
+                });
+            }
+            Code::SkippedLines | Code::StaleEdit | Code::PartialRead => findings.push(finding.clone()),
+            _ => {}
+        }
+    }
+    let drift = findings.iter().any(|finding| finding.severity == Severity::Error);
+    Ok(Drift { drift, records: design.records, findings })
+}
+
+struct Checker<'a> {
+    settings: &'a Settings,
+    survey: &'a Survey,
+    design: &'a Design,
+    entries: HashMap<&'a Path, Entry>,
+    findings: Vec<Finding>,
+}
+
+impl Checker<'_> {
+    fn node(&mut self, node: &Node, path: &Path) {
+        let edits = &self.settings.edits;
+        let is_lifted_from = edits.added().any(|added| added.path.starts_with(path));
+        if !is_lifted_from && (edits.leaves_out(path) || edits.shape(path) == Some(Shape::Json)) {
+            return;
+        }
+        let Some(&entry) = self.entries.get(path) else {
+            let values = node.evidence.tally.total();
+            let seen =
+                if values > 0 { format!(", with {}", counted(values, "value")) } else { String::new() };
+            if node.reason != Reason::AlwaysEmpty {
+                self.report(
+                    Code::NewPath,
+                    format!("A new path{seen}. The table does not read it."),
+                    node,
+                    path,
+                    &Kind::ALL,
+                );
+            }
+            return;
+        };
+        match (entry, &node.data_type) {
+            (Entry::Json, _) | (Entry::Union, Type::Union(_)) => {}
+            _ if node.reason.is_guess() => {}
+            (Entry::Struct, Type::Map(value)) if value.reason == Reason::AlwaysEmpty => {}
+            (Entry::Array, Type::Array(_))
+            | (Entry::Map, Type::Map(_))
+            | (Entry::Struct, Type::Struct(_)) => {
+                node.children()
+                    .into_iter()
+                    .for_each(|(segment, child)| self.node(child, &path.child(segment)));
+            }
+            _ if self.fits(node, entry, path) => {}
+            _ => self.misfit(node, entry, path),
+        }
+    }
+
+    fn fits(&self, node: &Node, entry: Entry, path: &Path) -> bool {
+        let edits = &self.settings.edits;
+        let owner = path.owner();
+        let chosen =
+            edits.choice(edits.of(&owner, Role::Original), node).filter(|(_, transform)| transform.is_none());
+        chosen.is_some_and(|(to, _)| !to.is_time() && fits(node, to))
+            || match entry {
+                Entry::Scalar(known) => fits(node, known),
+                Entry::Time(known) => {
+                    fits(node, Scalar::Timestamp) && has_known_forms(node.evidence.tally.string_forms, known)
+                }
+                // A reader that a wrong guess would derail was given no nested guesses.
+                Entry::Unknown => {
+                    (owner.segments().len() == 1 || self.design.target.json.nested_as_text)
+                        && fits(node, Scalar::String)
+                }
+                _ => false,
+            }
+    }
+
+    fn misfit(&mut self, node: &Node, entry: Entry, path: &Path) {
+        let tally = &node.evidence.tally;
+        let expected: &[Kind] = match entry {
+            Entry::Array => &[Kind::Array],
+            Entry::Map | Entry::Struct => &[Kind::Object],
+            Entry::Scalar(Scalar::Boolean) => &[Kind::Boolean],
+            Entry::Scalar(known) if known.integer_range().is_some() => &[Kind::Integer],
+            Entry::Scalar(known) if known.is_number() => &[Kind::Integer, Kind::Fraction],
+            Entry::Scalar(Scalar::String) => &[Kind::String, Kind::Integer, Kind::Fraction, Kind::Boolean],
+            _ => &[Kind::String],
+        };
+        let is_strange =
+            |kind: &Kind| *kind != Kind::Null && !expected.contains(kind) && tally.count(*kind) > 0;
+        let strange: Vec<Kind> = Kind::ALL.into_iter().filter(is_strange).collect();
+        let counts: Vec<String> =
+            strange.iter().map(|kind| counted(tally.count(*kind), kind.title())).collect();
+        let message = match entry {
+            Entry::Unknown => format!("It had held no value, and now needs {}.", Entry::of(node)),
+            _ if counts.is_empty() => {
+                format!("Some values no longer fit {entry}. They need {}.", Entry::of(node))
+            }
+            _ => format!("{entry} does not hold {}.", listed(&counts)),
+        };
+        self.report(Code::NoLongerFits, message, node, path, &strange);
+    }
+
+    /// The place is that of the first value of these kinds.
+    fn report(&mut self, code: Code, message: String, node: &Node, path: &Path, kinds: &[Kind]) {
+        let first =
+            kinds.iter().filter_map(|kind| node.evidence.first_of(*kind)).map(|seen| seen.place).min();
+        let count: u64 = kinds.iter().map(|kind| node.evidence.tally.count(*kind)).sum();
+        let finding = Finding::new(Severity::Error, code, message).at(path);
+        let finding = Finding { count: (count > 0).then_some(count), ..finding };
+        self.findings.push(finding.first(first.and_then(|place| self.survey.json.locate(place))));
+    }
+}

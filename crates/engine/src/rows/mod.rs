@@ -1,0 +1,16 @@
+//! Records as values, and what a table makes of them: for the preview, for exact counts, and for conversion.
+
+mod cast;
+mod count;
+mod number;
+mod preview;
+mod read;
+mod shape;
+mod time;
+mod value;
+
+pub use count::{Answer, Counter, Question};
+pub use preview::{PREVIEW_ROWS, Preview};
+pub use read::{Record, first_records, for_each_record};
+pub use shape::{Misfit, shape};
+pub use value::Value;
