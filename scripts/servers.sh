@@ -84,6 +84,37 @@ install_hive() {
   attempt "$2" "$java_home/bin/javac" -proc:none -classpath "$1/*" -d "$1" scripts/servers/LocalHiveServer.java
 }
 
+# What scripts/servers/private-hive needs beside Hive 4. Tests start several at once, so this comes first.
+install_private_hive() {
+  install_server hive4
+  install_once "$(modes_home)" compile_modes
+}
+
+modes_home() {
+  echo "$(server_home hive4)-modes-$(cat scripts/servers/modes/*.java | cksum | cut -d' ' -f1)"
+}
+
+compile_modes() {
+  need_java 8
+  mkdir -p "$1/classes"
+  attempt "the test server's modes" "$java_home/bin/javac" -proc:none -classpath "$(server_home hive4)/*" \
+    -d "$1/classes" scripts/servers/modes/*.java
+  echo 'Premain-Class: LoopbackJetty' >"$1/manifest"
+  "$java_home/bin/jar" cfm "$1/modes.jar" "$1/manifest" -C "$1/classes" .
+}
+
+need_kerberos() {
+  if have micromamba; then
+    need krb5
+    PATH=$cache/krb5-$(version_of krb5)/sbin:$PATH
+  else
+    PATH=$PATH:/usr/sbin
+    need_command krb5kdc krb5-kdc
+    need_command kadmin.local krb5-admin-server
+    need_command kinit krb5-user
+  fi
+}
+
 free_ports() {
   python3 - "$1" <<'END'
 import socket, sys
@@ -93,10 +124,17 @@ END
 }
 
 launch_server() {
-  local name=$1 port=$2 home state=$server_state/$1 command
+  exec_server "$1" "$server_state/$1" "$2" >"$server_state/$1.log" 2>&1 </dev/null &
+  server_pids+=($!)
+}
+
+# exec_server NAME FOLDER PORT [KEY=VALUE...]: the calling shell becomes the server.
+exec_server() {
+  local name=$1 state=$2 port=$3 home command
   home=$(server_home "$name")
   mkdir -p "$state/conf"
-  hive_site "$state" "$port" >"$state/conf/hive-site.xml"
+  { sed "s|@STATE@|$state|; s|@PORT@|$port|" scripts/servers/hive.properties && printf '%s\n' "${@:4}"; } |
+    as_hadoop_xml >"$state/conf/hive-site.xml"
   cp scripts/servers/log4j2.properties "$state/conf/"
   if [ "$name" = spark ]; then
     need_java 17
@@ -111,18 +149,16 @@ launch_server() {
     command=("$java_home/bin/java" -Xmx2g -XX:TieredStopAtLevel=1 -Dfile.encoding=UTF-8 -Djava.io.tmpdir="$state"
       -classpath "$state/conf:$home/hive-exec-$(version_of "$name").jar:$home:$home/*" LocalHiveServer)
   fi
-  (cd "$state" && TZ=UTC exec "${command[@]}") >"$state.log" 2>&1 </dev/null &
-  server_pids+=($!)
+  cd "$state" && TZ=UTC exec "${command[@]}"
 }
 
-hive_site() {
+# Turns lines of KEY=VALUE into a file of settings.
+as_hadoop_xml() {
   local key value
   echo '<configuration>'
   while IFS='=' read -r key value; do
-    [[ -n $key && $key != \#* ]] || continue
-    value=${value//@STATE@/$1}
-    echo "  <property><name>$key</name><value>${value//@PORT@/$2}</value></property>"
-  done <scripts/servers/hive.properties
+    [[ -z $key || $key == \#* ]] || echo "  <property><name>$key</name><value>$value</value></property>"
+  done
   echo '</configuration>'
 }
 

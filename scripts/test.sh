@@ -25,7 +25,7 @@ test_lint() {
   cargo clippy --locked --package hivesmith-web --all-targets --target wasm32-unknown-unknown -- --deny warnings
   need shellcheck ruff mypy
   say "shellcheck, ruff and mypy"
-  shellcheck --external-sources dev .ci/run scripts/*.sh scripts/servers/beeline
+  shellcheck --external-sources dev .ci/run scripts/*.sh scripts/servers/{beeline,private-hive}
   ruff format --no-cache --check benches
   ruff check --no-cache benches
   mypy --config-file benches/pyproject.toml --cache-dir target/mypy benches
@@ -71,6 +71,10 @@ test_servers() {
   need_rust
   # Built first, so that the servers do not wait for the compiler.
   cargo test --locked --package hivesmith-proof --no-run
+  cargo build --locked --package hivesmith-cli
+  export HIVESMITH_COMMAND=${CARGO_TARGET_DIR:-$PWD/target}/debug/hivesmith
+  install_private_hive
+  (need_kerberos) # Its folder has an openssl and other programs that must not stay on PATH.
   start_servers hive4 hive3 hive2 spark
   say "Tests on real servers"
   cargo test --locked --package hivesmith-proof -- "$@"

@@ -56,12 +56,23 @@ struct OperationRequest {
 struct ExecuteRequest {
   1: required SessionHandle session
   2: required string statement
+  3: optional map<string, string> overlay
   4: optional bool run_async
+  5: optional i64 timeout_seconds
 }
 
 struct ExecuteReply {
   1: required Status status
   2: optional OperationHandle operation
+}
+
+struct OperationStatusRequest {
+  1: required OperationHandle operation
+  2: optional bool with_progress
+}
+
+struct ProgressReport {
+  3: optional double fraction
 }
 
 struct OperationStatusReply {
@@ -71,10 +82,21 @@ struct OperationStatusReply {
   4: optional i32 error_code
   5: optional binary message
   9: optional bool has_result_set
+  10: optional ProgressReport progress
+  11: optional i64 modified_rows
+}
+
+struct Qualifier {
+  1: optional i32 number
+}
+
+struct Qualifiers {
+  1: required map<string, Qualifier> by_name
 }
 
 struct PrimitiveEntry {
   1: required i32 type_id
+  2: optional Qualifiers qualifiers
 }
 
 struct TypeEntry {
@@ -88,6 +110,7 @@ struct TypeDescription {
 struct ColumnDescription {
   1: required binary name
   2: required TypeDescription description
+  4: optional binary comment
 }
 
 struct TableSchema {
@@ -127,6 +150,7 @@ struct FetchRequest {
   1: required OperationHandle operation
   2: required i32 orientation
   3: required i64 max_rows
+  4: optional i16 source
 }
 
 struct FetchReply {
@@ -135,13 +159,65 @@ struct FetchReply {
   3: optional RowSet rows
 }
 
+struct LogReply {
+  1: required Status status
+  2: optional binary log
+}
+
+struct InfoRequest {
+  1: required SessionHandle session
+  2: required i32 kind
+}
+
+struct InfoValue {
+  1: optional binary text
+}
+
+struct InfoReply {
+  1: required Status status
+  2: optional InfoValue value
+}
+
+// GetSchemas stops at the schema; GetFunctions has the function as its name.
+struct ListRequest {
+  1: required SessionHandle session
+  2: optional string catalog
+  3: optional string schema
+  4: optional string name
+}
+
+struct TablesRequest {
+  1: required SessionHandle session
+  2: optional string catalog
+  3: optional string schema
+  4: optional string table
+  5: optional list<string> table_types
+}
+
+struct ColumnsRequest {
+  1: required SessionHandle session
+  2: optional string catalog
+  3: optional string schema
+  4: optional string table
+  5: optional string column
+}
+
 service CliService {
   OpenSessionReply OpenSession(1: OpenSessionRequest request)
   StatusReply CloseSession(1: SessionRequest request)
   ExecuteReply ExecuteStatement(1: ExecuteRequest request)
-  OperationStatusReply GetOperationStatus(1: OperationRequest request)
+  OperationStatusReply GetOperationStatus(1: OperationStatusRequest request)
   StatusReply CancelOperation(1: OperationRequest request)
   StatusReply CloseOperation(1: OperationRequest request)
   MetadataReply GetResultSetMetadata(1: OperationRequest request)
   FetchReply FetchResults(1: FetchRequest request)
+  InfoReply GetInfo(1: InfoRequest request)
+  ExecuteReply GetCatalogs(1: SessionRequest request)
+  ExecuteReply GetSchemas(1: ListRequest request)
+  ExecuteReply GetTableTypes(1: SessionRequest request)
+  ExecuteReply GetTables(1: TablesRequest request)
+  ExecuteReply GetColumns(1: ColumnsRequest request)
+  ExecuteReply GetFunctions(1: ListRequest request)
+  // Only Impala has this one.
+  LogReply GetLog(1: OperationRequest request)
 }

@@ -7,10 +7,20 @@ pub type Result<T> = std::result::Result<T, Error>;
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
+    /// A URL, certificate file or other setting is at fault, and nothing was sent.
+    #[error("{0}")]
+    Config(String),
     #[error("cannot connect to {address}: {cause}")]
     Connect { address: String, cause: io::Error },
     #[error("the server refused the login: {0}")]
     Login(String),
+    /// The server expects another transport or login. The text names the likely one.
+    #[error("the server is in another mode: {0}")]
+    Mode(String),
+    #[error("TLS failed: {0}")]
+    Tls(String),
+    #[error("Kerberos failed: {0}")]
+    Kerberos(String),
     /// The call may or may not have taken effect, so nothing more is sent on this connection.
     #[error("the connection to the server failed: {0}")]
     Transport(String),
@@ -18,6 +28,8 @@ pub enum Error {
     Protocol(String),
     #[error("the session is closed, or its connection failed earlier")]
     Disconnected,
+    #[error("the server no longer knows the session: it was idle for too long, or the server restarted")]
+    SessionExpired,
     #[error(transparent)]
     Server(#[from] ServerError),
     #[error("the statement was cancelled")]
@@ -28,6 +40,24 @@ pub enum Error {
     Timeout(Duration),
     #[error("the statement returns no rows")]
     NoResultSet,
+}
+
+impl Error {
+    /// Whether the session is gone, so that only a new one can go on.
+    pub fn ends_session(&self) -> bool {
+        !matches!(
+            self,
+            Self::Server(_) | Self::Cancelled | Self::ServerTimeout | Self::Timeout(_) | Self::NoResultSet
+        )
+    }
+
+    /// All that the server said, for an error that came from it.
+    pub fn trace(&self) -> Option<&str> {
+        match self {
+            Self::Server(error) => Some(&error.trace),
+            _ => None,
+        }
+    }
 }
 
 /// A failure that the server reported. The session stays usable.
@@ -62,10 +92,14 @@ fn summarize(trace: &str) -> String {
 
 /// Java puts the class of each wrapping exception before the message.
 fn without_exception_classes(mut line: &str) -> &str {
-    while let Some((class, rest)) = line.split_once(": ")
-        && class.ends_with("Exception")
-        && class.contains('.')
-        && !class.contains(' ')
+    // Spark adds words of its own, and its code for the error, which comes again after the class.
+    let is_preamble = |part: &str| {
+        let class = part.split_once("] ").filter(|_| part.starts_with('[')).map_or(part, |(_, class)| class);
+        part == "Error running query"
+            || (class.ends_with("Exception") && class.contains('.') && !class.contains(' '))
+    };
+    while let Some((part, rest)) = line.split_once(": ")
+        && is_preamble(part)
     {
         line = rest;
     }
@@ -91,6 +125,11 @@ mod tests {
     #[test]
     fn a_class_is_kept_when_it_is_the_whole_message() {
         assert_eq!(summarize("a.IOException: a.NullPointerException"), "a.NullPointerException");
+    }
+
+    #[test]
+    fn the_preamble_of_spark_is_dropped() {
+        assert_eq!(summarize("Error running query: [X] a.BException: [X] No table."), "[X] No table.");
     }
 
     #[test]

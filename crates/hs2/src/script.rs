@@ -11,7 +11,7 @@ pub fn split_script(script: &str) -> Vec<String> {
     let mut statements = Vec::new();
     let mut current = String::new();
     let mut quote = None;
-    for line in script.lines().map(str::trim) {
+    for line in script.trim_start_matches('\u{feff}').lines().map(str::trim) {
         if quote.is_none() && line.starts_with('#') {
             continue;
         }
@@ -52,6 +52,11 @@ mod tests {
     #[test]
     fn comments_and_empty_statements_are_dropped() {
         assert_eq!(split_script("-- it's; here\n# this too\nSELECT 1,-- one\n  2;;\n"), ["SELECT 1,\n2"]);
+    }
+
+    #[test]
+    fn a_script_saved_on_windows_gives_the_same_statements() {
+        assert_eq!(split_script("\u{feff}-- one\r\nSELECT\r\n1;\r\n"), ["SELECT\n1"]);
     }
 
     #[test]

@@ -1,6 +1,8 @@
 use std::fmt;
 
-use crate::wire;
+use jiff::civil::{Date, DateTime};
+
+use crate::ColumnType;
 
 /// One cell of a result.
 #[derive(Clone, Debug, PartialEq)]
@@ -26,6 +28,62 @@ pub enum Value {
 }
 
 impl Value {
+    pub fn is_null(&self) -> bool {
+        *self == Self::Null
+    }
+
+    pub fn as_bool(&self) -> Option<bool> {
+        if let Self::Boolean(value) = self { Some(*value) } else { None }
+    }
+
+    pub fn as_i64(&self) -> Option<i64> {
+        if let Self::Integer(value) = self { Some(*value) } else { None }
+    }
+
+    pub fn as_f64(&self) -> Option<f64> {
+        if let Self::Double(value) = self { Some(*value) } else { None }
+    }
+
+    /// The text of any value that the server sends as text.
+    pub fn as_str(&self) -> Option<&str> {
+        match self {
+            Self::Decimal(text)
+            | Self::Date(text)
+            | Self::Timestamp(text)
+            | Self::Text(text)
+            | Self::Nested(text) => Some(text),
+            _ => None,
+        }
+    }
+
+    /// A decimal as its digits and its scale. Every one of up to 38 digits fits.
+    ///
+    /// ```
+    /// assert_eq!(hs2::Value::Decimal("-12.50".into()).as_decimal(), Some((-1250, 2)));
+    /// assert_eq!(hs2::Value::Decimal("1E-7".into()).as_decimal(), Some((1, 7)));
+    /// ```
+    pub fn as_decimal(&self) -> Option<(i128, i32)> {
+        let Self::Decimal(text) = self else { return None };
+        let (mantissa, exponent) = text.split_once('E').unwrap_or((text, "0"));
+        let (whole, fraction) = mantissa.split_once('.').unwrap_or((mantissa, ""));
+        let scale = i32::try_from(fraction.len()).ok()?.checked_sub(exponent.parse().ok()?)?;
+        Some((format!("{whole}{fraction}").parse().ok()?, scale))
+    }
+
+    pub fn as_date(&self) -> Option<Date> {
+        if let Self::Date(text) = self { text.parse().ok() } else { None }
+    }
+
+    /// A timestamp, which has no zone.
+    ///
+    /// ```
+    /// let time = hs2::Value::Timestamp("2024-01-31 10:00:00.25".into()).as_datetime().unwrap();
+    /// assert_eq!((time.day(), time.millisecond()), (31, 250));
+    /// ```
+    pub fn as_datetime(&self) -> Option<DateTime> {
+        if let Self::Timestamp(text) = self { text.parse().ok() } else { None }
+    }
+
     pub(crate) fn from_text(text: String, kind: ColumnType) -> Self {
         match kind {
             ColumnType::Decimal => Self::Decimal(text),
@@ -51,80 +109,6 @@ impl fmt::Display for Value {
             | Self::Timestamp(text)
             | Self::Text(text)
             | Self::Nested(text) => text.fmt(f),
-        }
-    }
-}
-
-/// A column of a result. For `SELECT *`, Hive's name for it is `table.column`.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Column {
-    pub name: String,
-    pub kind: ColumnType,
-}
-
-impl Column {
-    pub(crate) fn from_wire(column: wire::ColumnDescription) -> Self {
-        let entry = column.description.entries.into_iter().next().and_then(|entry| entry.primitive);
-        let kind = entry.map_or(ColumnType::Other, |entry| ColumnType::from_id(entry.type_id));
-        Self { name: wire::text(column.name), kind }
-    }
-}
-
-/// The outermost type of a column. The server does not say what a nested type holds.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum ColumnType {
-    Boolean,
-    TinyInt,
-    SmallInt,
-    Int,
-    BigInt,
-    Float,
-    Double,
-    Decimal,
-    String,
-    Char,
-    Varchar,
-    Binary,
-    Date,
-    Timestamp,
-    Array,
-    Map,
-    Struct,
-    Union,
-    /// The type of a bare `NULL`.
-    Null,
-    Other,
-}
-
-impl ColumnType {
-    pub fn is_nested(self) -> bool {
-        matches!(self, Self::Array | Self::Map | Self::Struct | Self::Union)
-    }
-
-    fn from_id(id: i32) -> Self {
-        match id {
-            0 => Self::Boolean,
-            1 => Self::TinyInt,
-            2 => Self::SmallInt,
-            3 => Self::Int,
-            4 => Self::BigInt,
-            5 => Self::Float,
-            6 => Self::Double,
-            7 => Self::String,
-            8 => Self::Timestamp,
-            9 => Self::Binary,
-            10 => Self::Array,
-            11 => Self::Map,
-            12 => Self::Struct,
-            13 => Self::Union,
-            15 => Self::Decimal,
-            16 => Self::Null,
-            17 => Self::Date,
-            18 => Self::Varchar,
-            19 => Self::Char,
-            _ => Self::Other,
         }
     }
 }

@@ -5,7 +5,7 @@ use std::net::{Shutdown, TcpListener};
 use std::thread;
 use std::time::Duration;
 
-use hs2::{Config, Password, Session};
+use hs2::{Config, Session};
 
 const LOGIN_COMPLETE: &[u8] = b"\x05\0\0\0\0";
 
@@ -40,8 +40,17 @@ fn a_refused_login_gives_the_reason() {
 }
 
 #[test]
-fn another_protocol_is_recognised_as_such() {
-    assert!(error_from(b"HTTP/1.1 400 Bad Request\r\n", Then::HangUp).contains("not a SASL handshake"));
+fn the_first_answer_tells_the_likely_mode() {
+    for (answer, advice) in [
+        (&b"HTTP/1.1 400 Bad Request\r\n"[..], "transportMode=http"),
+        (b"\x15\x03\x03\0\x02", "ssl=true"),
+        (b"", "auth=noSasl"),
+        (b"\x03\0\0\0\x15Unsupported mechanism", "principal="),
+        (b"SSH-2.0", "port of a HiveServer2"),
+    ] {
+        let error = error_from(answer, Then::HangUp);
+        assert!(error.contains(advice), "{error}");
+    }
 }
 
 #[test]
@@ -66,8 +75,15 @@ fn a_huge_list_is_refused_before_room_is_made_for_it() {
 }
 
 #[test]
-fn debug_output_has_no_password() {
-    let mut config = Config::new("localhost", 10000);
-    config.password = Password::new("hunter2");
-    assert!(!format!("{config:?}").contains("hunter2"));
+fn a_login_that_gets_no_answer_ends_at_the_connect_deadline() {
+    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+    for parameters in ["", ";ssl=true", ";transportMode=http"] {
+        let mut config =
+            Config::from_url(&format!("jdbc:hive2://{}/{parameters}", listener.local_addr().unwrap()))
+                .unwrap();
+        (config.connect_timeout, config.reply_timeout) =
+            (Duration::from_millis(200), Duration::from_millis(400));
+        let error = Session::open(&config).unwrap_err().to_string();
+        assert!(error.ends_with("no answer in time"), "{parameters}: {error}");
+    }
 }

@@ -7,9 +7,9 @@ use crate::server::setting;
 
 /// Runs `script` with the command that `HIVESMITH_BEELINE` names.
 pub fn run(database: &Database, script: &str) -> Result<()> {
-    let (program, config) = (setting("HIVESMITH_BEELINE")?, database.server().config()?);
+    let program = setting("HIVESMITH_BEELINE")?;
     let output = Command::new(&program)
-        .args(["-u", &format!("jdbc:hive2://{}:{}/{}", config.host, config.port, database.name())])
+        .args(["-u", &database.url()?])
         .args(["--silent=true", "-f"])
         .arg(database.write("beeline/script.sql", script)?)
         .stdin(Stdio::null())

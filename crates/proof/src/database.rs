@@ -38,6 +38,11 @@ impl Database {
         &self.name
     }
 
+    /// The JDBC URL of a session in this database.
+    pub fn url(&self) -> Result<String> {
+        Ok(format!("jdbc:hive2://{}/{}", self.server.config()?.address(), self.name))
+    }
+
     /// For tests of the client. A statement that starts a job must go through the other methods.
     pub fn session(&self) -> &Session {
         &self.session

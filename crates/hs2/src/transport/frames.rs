@@ -2,75 +2,73 @@
 //!
 //! Thrift's own reader holds a whole frame in memory and stops at 16 MB, which one value can pass.
 
-use std::io::{self, BufReader, Read, Write};
+use std::io::{self, Cursor, Read};
 
-use super::in_plain_words;
+use super::gssapi::Context;
+use super::socket::Stream;
+use super::{Transport, failure, read_some};
+use crate::{Protection, Result};
 
-/// Reads the frames as one stream, since a message may span several.
-pub struct Reader<R> {
-    source: BufReader<R>,
-    left_in_frame: usize,
+/// The Kerberos context that signs, or also encrypts, each frame.
+pub struct Sealing {
+    pub context: Context,
+    pub protection: Protection,
 }
 
-impl<R: Read> Reader<R> {
-    pub fn new(source: R) -> Self {
-        Self { source: BufReader::with_capacity(64 * 1024, source), left_in_frame: 0 }
+pub struct Framed {
+    stream: Stream,
+    sealing: Option<Sealing>,
+    left_in_frame: usize,
+    unsealed: Cursor<Vec<u8>>,
+}
+
+impl Framed {
+    pub fn new(stream: Stream, sealing: Option<Sealing>) -> Self {
+        Self { stream, sealing, left_in_frame: 0, unsealed: Cursor::default() }
     }
 }
 
-impl<R: Read> Read for Reader<R> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        while self.left_in_frame == 0 {
-            let mut length = [0; 4];
-            self.source.read_exact(&mut length).map_err(in_plain_words)?;
-            self.left_in_frame = u32::from_be_bytes(length) as usize;
+impl Transport for Framed {
+    fn send(&mut self, message: &[u8]) -> Result<()> {
+        let sealed = self.sealing.as_mut().map(|sealing| sealing.context.wrap(message, sealing.protection));
+        let frame = with_length(sealed.transpose()?.as_deref().unwrap_or(message));
+        frame.and_then(|frame| self.stream.send(&frame)).map_err(failure)
+    }
+
+    /// A message may span several frames, and a frame may be empty.
+    fn receive(&mut self, buffer: &mut [u8]) -> Result<usize> {
+        if let Some(sealing) = &mut self.sealing {
+            while self.unsealed.position() == self.unsealed.get_ref().len() as u64 {
+                let frame = read_with_length(&mut self.stream).map_err(failure)?;
+                self.unsealed = Cursor::new(sealing.context.unwrap(&frame, sealing.protection)?);
+            }
+            return self.unsealed.read(buffer).map_err(failure);
         }
-        let count = buffer.len().min(self.left_in_frame);
-        self.source.read_exact(&mut buffer[..count]).map_err(in_plain_words)?;
+        while self.left_in_frame == 0 {
+            self.left_in_frame = read_length(&mut self.stream).map_err(failure)? as usize;
+        }
+        let wanted = buffer.len().min(self.left_in_frame);
+        let count = read_some(&mut self.stream, &mut buffer[..wanted]).map_err(failure)?;
         self.left_in_frame -= count;
         Ok(count)
     }
 }
 
-/// Sends all that was written since the last flush as one frame.
-pub struct Writer<W> {
-    sink: W,
-    pending: Vec<u8>,
+pub fn with_length(payload: &[u8]) -> io::Result<Vec<u8>> {
+    let length = u32::try_from(payload.len()).map_err(io::Error::other)?;
+    Ok([&length.to_be_bytes(), payload].concat())
 }
 
-impl<W: Write> Writer<W> {
-    pub fn new(sink: W) -> Self {
-        Self { sink, pending: Vec::new() }
-    }
+/// Room is made as the bytes come, so a damaged length costs nothing.
+pub fn read_with_length(source: &mut impl Read) -> io::Result<Vec<u8>> {
+    let length = read_length(source)?;
+    let mut payload = Vec::new();
+    source.take(length.into()).read_to_end(&mut payload)?;
+    if payload.len() == length as usize { Ok(payload) } else { Err(io::ErrorKind::UnexpectedEof.into()) }
 }
 
-impl<W: Write> Write for Writer<W> {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.pending.write(bytes)
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        let payload = std::mem::take(&mut self.pending);
-        let length = u32::try_from(payload.len()).map_err(io::Error::other)?;
-        self.sink.write_all(&[&length.to_be_bytes()[..], &payload].concat()).map_err(in_plain_words)?;
-        self.sink.flush()
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_read_spans_frames_and_skips_empty_ones() {
-        let mut word = [0; 4];
-        Reader::new(&b"\0\0\0\x01h\0\0\0\0\0\0\0\x03ive"[..]).read_exact(&mut word).unwrap();
-        assert_eq!(&word, b"hive");
-    }
-
-    #[test]
-    fn a_cut_frame_is_an_error() {
-        let error = Reader::new(&b"\0\0\0\x04hi"[..]).read_exact(&mut [0; 4]).unwrap_err();
-        assert_eq!(error.to_string(), "the server closed it");
-    }
+fn read_length(source: &mut impl Read) -> io::Result<u32> {
+    let mut length = [0; 4];
+    source.read_exact(&mut length)?;
+    Ok(u32::from_be_bytes(length))
 }

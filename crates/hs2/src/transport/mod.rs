@@ -1,61 +1,66 @@
-//! The byte streams under Thrift: a socket, a login, and whatever framing the login agreed on.
+//! What lies under Thrift: a socket or HTTP, perhaps TLS, and a login.
 
 mod frames;
+#[allow(unsafe_code)]
+mod gssapi;
+mod http;
+mod mismatch;
 mod sasl;
+mod socket;
+mod tls;
+mod unframed;
 
-use std::io::{self, Read, Write};
-use std::net::{TcpStream, ToSocketAddrs};
-use std::time::Duration;
+use std::io;
 
-use crate::{Config, Error, Result};
+use crate::{Authentication, Config, Error, Result};
 
-/// The two directions of a connection that is ready for Thrift messages. A flush ends a message.
-pub struct Channel {
-    pub input: Box<dyn Read + Send>,
-    pub output: Box<dyn Write + Send>,
+/// A link that is ready for Thrift messages.
+pub trait Transport: Send {
+    /// Sends one whole message. The deadline for its reply starts here.
+    fn send(&mut self, message: &[u8]) -> Result<()>;
+
+    /// Reads at least one byte of the reply.
+    fn receive(&mut self, buffer: &mut [u8]) -> Result<usize>;
 }
 
-pub fn open(config: &Config) -> Result<Channel> {
-    let unreachable = |cause| Error::Connect { address: format!("{}:{}", config.host, config.port), cause };
-    let mut socket = connect(config).map_err(unreachable)?;
-    sasl::log_in_plain(&mut socket, &config.user, &config.password)?;
-    set_timeout(&socket, config.reply_timeout).map_err(failure)?;
-    Ok(Channel {
-        input: Box::new(frames::Reader::new(socket.try_clone().map_err(failure)?)),
-        output: Box::new(frames::Writer::new(socket)),
+pub fn open(config: &Config) -> Result<Box<dyn Transport>> {
+    if let Some(options) = &config.http {
+        return Ok(Box::new(http::HttpTransport::new(config, options)?));
+    }
+    let mut stream = socket::Stream::connect(config)?;
+    let sealing = match &config.authentication {
+        Authentication::NoSasl => {
+            stream.set_timeout(config.reply_timeout);
+            return Ok(Box::new(unframed::Unframed::new(stream)));
+        }
+        Authentication::Plain => sasl::log_in_plain(&mut stream, config).map(|()| None)?,
+        Authentication::Kerberos { principal, protection } => {
+            sasl::log_in_kerberos(&mut stream, config, principal, *protection)?
+        }
+    };
+    stream.set_timeout(config.reply_timeout);
+    Ok(Box::new(frames::Framed::new(stream, sealing)))
+}
+
+/// The system's own words for the first two are "resource temporarily unavailable" and "failed to fill
+/// whole buffer".
+fn failure(error: io::Error) -> Error {
+    Error::Transport(match error.kind() {
+        io::ErrorKind::WouldBlock | io::ErrorKind::TimedOut => "no answer in time".to_owned(),
+        _ if is_hang_up(&error) => "the server closed it".to_owned(),
+        _ => error.to_string(),
     })
 }
 
-fn connect(config: &Config) -> io::Result<TcpStream> {
-    let mut last_error = io::Error::new(io::ErrorKind::NotFound, "the host has no address");
-    for address in (config.host.as_str(), config.port).to_socket_addrs()? {
-        match TcpStream::connect_timeout(&address, config.connect_timeout) {
-            Ok(socket) => {
-                socket.set_nodelay(true)?;
-                set_timeout(&socket, config.connect_timeout)?;
-                return Ok(socket);
-            }
-            Err(error) => last_error = error,
-        }
-    }
-    Err(last_error)
+fn is_hang_up(error: &io::Error) -> bool {
+    use io::ErrorKind::{BrokenPipe, ConnectionAborted, ConnectionReset, UnexpectedEof};
+    matches!(error.kind(), BrokenPipe | ConnectionAborted | ConnectionReset | UnexpectedEof)
 }
 
-fn set_timeout(socket: &TcpStream, timeout: Duration) -> io::Result<()> {
-    socket.set_read_timeout(Some(timeout))?;
-    socket.set_write_timeout(Some(timeout))
-}
-
-fn failure(error: io::Error) -> Error {
-    Error::Transport(in_plain_words(error).to_string())
-}
-
-/// The system's own words for these two are "resource temporarily unavailable" and "failed to fill
-/// whole buffer".
-fn in_plain_words(error: io::Error) -> io::Error {
-    match error.kind() {
-        io::ErrorKind::WouldBlock | io::ErrorKind::TimedOut => io::Error::other("no answer in time"),
-        io::ErrorKind::UnexpectedEof => io::Error::other("the server closed it"),
-        _ => error,
+/// A read for which the end of the stream is a failure.
+fn read_some(source: &mut impl io::Read, buffer: &mut [u8]) -> io::Result<usize> {
+    match source.read(buffer)? {
+        0 => Err(io::ErrorKind::UnexpectedEof.into()),
+        count => Ok(count),
     }
 }

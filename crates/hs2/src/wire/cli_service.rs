@@ -699,15 +699,19 @@ impl TSerializable for OperationRequest {
 pub struct ExecuteRequest {
   pub session: SessionHandle,
   pub statement: String,
+  pub overlay: Option<BTreeMap<String, String>>,
   pub run_async: Option<bool>,
+  pub timeout_seconds: Option<i64>,
 }
 
 impl ExecuteRequest {
-  pub fn new<F4>(session: SessionHandle, statement: String, run_async: F4) -> ExecuteRequest where F4: Into<Option<bool>> {
+  pub fn new<F3, F4, F5>(session: SessionHandle, statement: String, overlay: F3, run_async: F4, timeout_seconds: F5) -> ExecuteRequest where F3: Into<Option<BTreeMap<String, String>>>, F4: Into<Option<bool>>, F5: Into<Option<i64>> {
     ExecuteRequest {
       session,
       statement,
+      overlay: overlay.into(),
       run_async: run_async.into(),
+      timeout_seconds: timeout_seconds.into(),
     }
   }
 }
@@ -717,7 +721,9 @@ impl TSerializable for ExecuteRequest {
     i_prot.read_struct_begin()?;
     let mut f_1: Option<SessionHandle> = None;
     let mut f_2: Option<String> = None;
+    let mut f_3: Option<BTreeMap<String, String>> = None;
     let mut f_4: Option<bool> = None;
+    let mut f_5: Option<i64> = None;
     loop {
       let field_ident = i_prot.read_field_begin()?;
       if field_ident.field_type == TType::Stop {
@@ -733,9 +739,24 @@ impl TSerializable for ExecuteRequest {
           let val = i_prot.read_string()?;
           f_2 = Some(val);
         },
+        3 => {
+          let map_ident = i_prot.read_map_begin()?;
+          let mut val: BTreeMap<String, String> = BTreeMap::new();
+          for _ in 0..map_ident.size {
+            let map_key_3 = i_prot.read_string()?;
+            let map_val_4 = i_prot.read_string()?;
+            val.insert(map_key_3, map_val_4);
+          }
+          i_prot.read_map_end()?;
+          f_3 = Some(val);
+        },
         4 => {
           let val = i_prot.read_bool()?;
           f_4 = Some(val);
+        },
+        5 => {
+          let val = i_prot.read_i64()?;
+          f_5 = Some(val);
         },
         _ => {
           i_prot.skip(field_ident.field_type)?;
@@ -749,7 +770,9 @@ impl TSerializable for ExecuteRequest {
     let ret = ExecuteRequest {
       session: f_1.expect("auto-generated code should have checked for presence of required fields"),
       statement: f_2.expect("auto-generated code should have checked for presence of required fields"),
+      overlay: f_3,
       run_async: f_4,
+      timeout_seconds: f_5,
     };
     Ok(ret)
   }
@@ -762,9 +785,24 @@ impl TSerializable for ExecuteRequest {
     o_prot.write_field_begin(&TFieldIdentifier::new("statement", TType::String, 2))?;
     o_prot.write_string(&self.statement)?;
     o_prot.write_field_end()?;
+    if let Some(ref fld_var) = self.overlay {
+      o_prot.write_field_begin(&TFieldIdentifier::new("overlay", TType::Map, 3))?;
+      o_prot.write_map_begin(&TMapIdentifier::new(TType::String, TType::String, fld_var.len() as i32))?;
+      for (k, v) in fld_var {
+        o_prot.write_string(k)?;
+        o_prot.write_string(v)?;
+      }
+      o_prot.write_map_end()?;
+      o_prot.write_field_end()?
+    }
     if let Some(fld_var) = self.run_async {
       o_prot.write_field_begin(&TFieldIdentifier::new("run_async", TType::Bool, 4))?;
       o_prot.write_bool(fld_var)?;
+      o_prot.write_field_end()?
+    }
+    if let Some(fld_var) = self.timeout_seconds {
+      o_prot.write_field_begin(&TFieldIdentifier::new("timeout_seconds", TType::I64, 5))?;
+      o_prot.write_i64(fld_var)?;
       o_prot.write_field_end()?
     }
     o_prot.write_field_stop()?;
@@ -842,6 +880,132 @@ impl TSerializable for ExecuteReply {
 }
 
 //
+// OperationStatusRequest
+//
+
+#[derive(Clone, Debug, Eq, Hash, Ord, PartialEq, PartialOrd)]
+pub struct OperationStatusRequest {
+  pub operation: OperationHandle,
+  pub with_progress: Option<bool>,
+}
+
+impl OperationStatusRequest {
+  pub fn new<F2>(operation: OperationHandle, with_progress: F2) -> OperationStatusRequest where F2: Into<Option<bool>> {
+    OperationStatusRequest {
+      operation,
+      with_progress: with_progress.into(),
+    }
+  }
+}
+
+impl TSerializable for OperationStatusRequest {
+  fn read_from_in_protocol(i_prot: &mut dyn TInputProtocol) -> thrift::Result<OperationStatusRequest> {
+    i_prot.read_struct_begin()?;
+    let mut f_1: Option<OperationHandle> = None;
+    let mut f_2: Option<bool> = None;
+    loop {
+      let field_ident = i_prot.read_field_begin()?;
+      if field_ident.field_type == TType::Stop {
+        break;
+      }
+      let field_id = field_id(&field_ident)?;
+      match field_id {
+        1 => {
+          let val = OperationHandle::read_from_in_protocol(i_prot)?;
+          f_1 = Some(val);
+        },
+        2 => {
+          let val = i_prot.read_bool()?;
+          f_2 = Some(val);
+        },
+        _ => {
+          i_prot.skip(field_ident.field_type)?;
+        },
+      };
+      i_prot.read_field_end()?;
+    }
+    i_prot.read_struct_end()?;
+    verify_required_field_exists("OperationStatusRequest.operation", &f_1)?;
+    let ret = OperationStatusRequest {
+      operation: f_1.expect("auto-generated code should have checked for presence of required fields"),
+      with_progress: f_2,
+    };
+    Ok(ret)
+  }
+  fn write_to_out_protocol(&self, o_prot: &mut dyn TOutputProtocol) -> thrift::Result<()> {
+    let struct_ident = TStructIdentifier::new("OperationStatusRequest");
+    o_prot.write_struct_begin(&struct_ident)?;
+    o_prot.write_field_begin(&TFieldIdentifier::new("operation", TType::Struct, 1))?;
+    self.operation.write_to_out_protocol(o_prot)?;
+    o_prot.write_field_end()?;
+    if let Some(fld_var) = self.with_progress {
+      o_prot.write_field_begin(&TFieldIdentifier::new("with_progress", TType::Bool, 2))?;
+      o_prot.write_bool(fld_var)?;
+      o_prot.write_field_end()?
+    }
+    o_prot.write_field_stop()?;
+    o_prot.write_struct_end()
+  }
+}
+
+//
+// ProgressReport
+//
+
+#[derive(Clone, Debug, Default, Eq, Hash, Ord, PartialEq, PartialOrd)]
+pub struct ProgressReport {
+  pub fraction: Option<OrderedFloat<f64>>,
+}
+
+impl ProgressReport {
+  pub fn new<F3>(fraction: F3) -> ProgressReport where F3: Into<Option<OrderedFloat<f64>>> {
+    ProgressReport {
+      fraction: fraction.into(),
+    }
+  }
+}
+
+impl TSerializable for ProgressReport {
+  fn read_from_in_protocol(i_prot: &mut dyn TInputProtocol) -> thrift::Result<ProgressReport> {
+    i_prot.read_struct_begin()?;
+    let mut f_3: Option<OrderedFloat<f64>> = None;
+    loop {
+      let field_ident = i_prot.read_field_begin()?;
+      if field_ident.field_type == TType::Stop {
+        break;
+      }
+      let field_id = field_id(&field_ident)?;
+      match field_id {
+        3 => {
+          let val = OrderedFloat::from(i_prot.read_double()?);
+          f_3 = Some(val);
+        },
+        _ => {
+          i_prot.skip(field_ident.field_type)?;
+        },
+      };
+      i_prot.read_field_end()?;
+    }
+    i_prot.read_struct_end()?;
+    let ret = ProgressReport {
+      fraction: f_3,
+    };
+    Ok(ret)
+  }
+  fn write_to_out_protocol(&self, o_prot: &mut dyn TOutputProtocol) -> thrift::Result<()> {
+    let struct_ident = TStructIdentifier::new("ProgressReport");
+    o_prot.write_struct_begin(&struct_ident)?;
+    if let Some(fld_var) = self.fraction {
+      o_prot.write_field_begin(&TFieldIdentifier::new("fraction", TType::Double, 3))?;
+      o_prot.write_double(fld_var.into())?;
+      o_prot.write_field_end()?
+    }
+    o_prot.write_field_stop()?;
+    o_prot.write_struct_end()
+  }
+}
+
+//
 // OperationStatusReply
 //
 
@@ -853,10 +1017,12 @@ pub struct OperationStatusReply {
   pub error_code: Option<i32>,
   pub message: Option<Vec<u8>>,
   pub has_result_set: Option<bool>,
+  pub progress: Option<ProgressReport>,
+  pub modified_rows: Option<i64>,
 }
 
 impl OperationStatusReply {
-  pub fn new<F2, F3, F4, F5, F9>(status: Status, state: F2, sql_state: F3, error_code: F4, message: F5, has_result_set: F9) -> OperationStatusReply where F2: Into<Option<i32>>, F3: Into<Option<Vec<u8>>>, F4: Into<Option<i32>>, F5: Into<Option<Vec<u8>>>, F9: Into<Option<bool>> {
+  pub fn new<F2, F3, F4, F5, F9, F10, F11>(status: Status, state: F2, sql_state: F3, error_code: F4, message: F5, has_result_set: F9, progress: F10, modified_rows: F11) -> OperationStatusReply where F2: Into<Option<i32>>, F3: Into<Option<Vec<u8>>>, F4: Into<Option<i32>>, F5: Into<Option<Vec<u8>>>, F9: Into<Option<bool>>, F10: Into<Option<ProgressReport>>, F11: Into<Option<i64>> {
     OperationStatusReply {
       status,
       state: state.into(),
@@ -864,6 +1030,8 @@ impl OperationStatusReply {
       error_code: error_code.into(),
       message: message.into(),
       has_result_set: has_result_set.into(),
+      progress: progress.into(),
+      modified_rows: modified_rows.into(),
     }
   }
 }
@@ -877,6 +1045,8 @@ impl TSerializable for OperationStatusReply {
     let mut f_4: Option<i32> = None;
     let mut f_5: Option<Vec<u8>> = None;
     let mut f_9: Option<bool> = None;
+    let mut f_10: Option<ProgressReport> = None;
+    let mut f_11: Option<i64> = None;
     loop {
       let field_ident = i_prot.read_field_begin()?;
       if field_ident.field_type == TType::Stop {
@@ -908,6 +1078,14 @@ impl TSerializable for OperationStatusReply {
           let val = i_prot.read_bool()?;
           f_9 = Some(val);
         },
+        10 => {
+          let val = ProgressReport::read_from_in_protocol(i_prot)?;
+          f_10 = Some(val);
+        },
+        11 => {
+          let val = i_prot.read_i64()?;
+          f_11 = Some(val);
+        },
         _ => {
           i_prot.skip(field_ident.field_type)?;
         },
@@ -923,6 +1101,8 @@ impl TSerializable for OperationStatusReply {
       error_code: f_4,
       message: f_5,
       has_result_set: f_9,
+      progress: f_10,
+      modified_rows: f_11,
     };
     Ok(ret)
   }
@@ -957,30 +1137,40 @@ impl TSerializable for OperationStatusReply {
       o_prot.write_bool(fld_var)?;
       o_prot.write_field_end()?
     }
+    if let Some(ref fld_var) = self.progress {
+      o_prot.write_field_begin(&TFieldIdentifier::new("progress", TType::Struct, 10))?;
+      fld_var.write_to_out_protocol(o_prot)?;
+      o_prot.write_field_end()?
+    }
+    if let Some(fld_var) = self.modified_rows {
+      o_prot.write_field_begin(&TFieldIdentifier::new("modified_rows", TType::I64, 11))?;
+      o_prot.write_i64(fld_var)?;
+      o_prot.write_field_end()?
+    }
     o_prot.write_field_stop()?;
     o_prot.write_struct_end()
   }
 }
 
 //
-// PrimitiveEntry
+// Qualifier
 //
 
-#[derive(Clone, Debug, Eq, Hash, Ord, PartialEq, PartialOrd)]
-pub struct PrimitiveEntry {
-  pub type_id: i32,
+#[derive(Clone, Debug, Default, Eq, Hash, Ord, PartialEq, PartialOrd)]
+pub struct Qualifier {
+  pub number: Option<i32>,
 }
 
-impl PrimitiveEntry {
-  pub fn new(type_id: i32) -> PrimitiveEntry {
-    PrimitiveEntry {
-      type_id,
+impl Qualifier {
+  pub fn new<F1>(number: F1) -> Qualifier where F1: Into<Option<i32>> {
+    Qualifier {
+      number: number.into(),
     }
   }
 }
 
-impl TSerializable for PrimitiveEntry {
-  fn read_from_in_protocol(i_prot: &mut dyn TInputProtocol) -> thrift::Result<PrimitiveEntry> {
+impl TSerializable for Qualifier {
+  fn read_from_in_protocol(i_prot: &mut dyn TInputProtocol) -> thrift::Result<Qualifier> {
     i_prot.read_struct_begin()?;
     let mut f_1: Option<i32> = None;
     loop {
@@ -1001,9 +1191,142 @@ impl TSerializable for PrimitiveEntry {
       i_prot.read_field_end()?;
     }
     i_prot.read_struct_end()?;
+    let ret = Qualifier {
+      number: f_1,
+    };
+    Ok(ret)
+  }
+  fn write_to_out_protocol(&self, o_prot: &mut dyn TOutputProtocol) -> thrift::Result<()> {
+    let struct_ident = TStructIdentifier::new("Qualifier");
+    o_prot.write_struct_begin(&struct_ident)?;
+    if let Some(fld_var) = self.number {
+      o_prot.write_field_begin(&TFieldIdentifier::new("number", TType::I32, 1))?;
+      o_prot.write_i32(fld_var)?;
+      o_prot.write_field_end()?
+    }
+    o_prot.write_field_stop()?;
+    o_prot.write_struct_end()
+  }
+}
+
+//
+// Qualifiers
+//
+
+#[derive(Clone, Debug, Eq, Hash, Ord, PartialEq, PartialOrd)]
+pub struct Qualifiers {
+  pub by_name: BTreeMap<String, Qualifier>,
+}
+
+impl Qualifiers {
+  pub fn new(by_name: BTreeMap<String, Qualifier>) -> Qualifiers {
+    Qualifiers {
+      by_name,
+    }
+  }
+}
+
+impl TSerializable for Qualifiers {
+  fn read_from_in_protocol(i_prot: &mut dyn TInputProtocol) -> thrift::Result<Qualifiers> {
+    i_prot.read_struct_begin()?;
+    let mut f_1: Option<BTreeMap<String, Qualifier>> = None;
+    loop {
+      let field_ident = i_prot.read_field_begin()?;
+      if field_ident.field_type == TType::Stop {
+        break;
+      }
+      let field_id = field_id(&field_ident)?;
+      match field_id {
+        1 => {
+          let map_ident = i_prot.read_map_begin()?;
+          let mut val: BTreeMap<String, Qualifier> = BTreeMap::new();
+          for _ in 0..map_ident.size {
+            let map_key_5 = i_prot.read_string()?;
+            let map_val_6 = Qualifier::read_from_in_protocol(i_prot)?;
+            val.insert(map_key_5, map_val_6);
+          }
+          i_prot.read_map_end()?;
+          f_1 = Some(val);
+        },
+        _ => {
+          i_prot.skip(field_ident.field_type)?;
+        },
+      };
+      i_prot.read_field_end()?;
+    }
+    i_prot.read_struct_end()?;
+    verify_required_field_exists("Qualifiers.by_name", &f_1)?;
+    let ret = Qualifiers {
+      by_name: f_1.expect("auto-generated code should have checked for presence of required fields"),
+    };
+    Ok(ret)
+  }
+  fn write_to_out_protocol(&self, o_prot: &mut dyn TOutputProtocol) -> thrift::Result<()> {
+    let struct_ident = TStructIdentifier::new("Qualifiers");
+    o_prot.write_struct_begin(&struct_ident)?;
+    o_prot.write_field_begin(&TFieldIdentifier::new("by_name", TType::Map, 1))?;
+    o_prot.write_map_begin(&TMapIdentifier::new(TType::String, TType::Struct, self.by_name.len() as i32))?;
+    for (k, v) in &self.by_name {
+      o_prot.write_string(k)?;
+      v.write_to_out_protocol(o_prot)?;
+    }
+    o_prot.write_map_end()?;
+    o_prot.write_field_end()?;
+    o_prot.write_field_stop()?;
+    o_prot.write_struct_end()
+  }
+}
+
+//
+// PrimitiveEntry
+//
+
+#[derive(Clone, Debug, Eq, Hash, Ord, PartialEq, PartialOrd)]
+pub struct PrimitiveEntry {
+  pub type_id: i32,
+  pub qualifiers: Option<Qualifiers>,
+}
+
+impl PrimitiveEntry {
+  pub fn new<F2>(type_id: i32, qualifiers: F2) -> PrimitiveEntry where F2: Into<Option<Qualifiers>> {
+    PrimitiveEntry {
+      type_id,
+      qualifiers: qualifiers.into(),
+    }
+  }
+}
+
+impl TSerializable for PrimitiveEntry {
+  fn read_from_in_protocol(i_prot: &mut dyn TInputProtocol) -> thrift::Result<PrimitiveEntry> {
+    i_prot.read_struct_begin()?;
+    let mut f_1: Option<i32> = None;
+    let mut f_2: Option<Qualifiers> = None;
+    loop {
+      let field_ident = i_prot.read_field_begin()?;
+      if field_ident.field_type == TType::Stop {
+        break;
+      }
+      let field_id = field_id(&field_ident)?;
+      match field_id {
+        1 => {
+          let val = i_prot.read_i32()?;
+          f_1 = Some(val);
+        },
+        2 => {
+          let val = Qualifiers::read_from_in_protocol(i_prot)?;
+          f_2 = Some(val);
+        },
+        _ => {
+          i_prot.skip(field_ident.field_type)?;
+        },
+      };
+      i_prot.read_field_end()?;
+    }
+    i_prot.read_struct_end()?;
     verify_required_field_exists("PrimitiveEntry.type_id", &f_1)?;
     let ret = PrimitiveEntry {
       type_id: f_1.expect("auto-generated code should have checked for presence of required fields"),
+      qualifiers: f_2,
     };
     Ok(ret)
   }
@@ -1013,6 +1336,11 @@ impl TSerializable for PrimitiveEntry {
     o_prot.write_field_begin(&TFieldIdentifier::new("type_id", TType::I32, 1))?;
     o_prot.write_i32(self.type_id)?;
     o_prot.write_field_end()?;
+    if let Some(ref fld_var) = self.qualifiers {
+      o_prot.write_field_begin(&TFieldIdentifier::new("qualifiers", TType::Struct, 2))?;
+      fld_var.write_to_out_protocol(o_prot)?;
+      o_prot.write_field_end()?
+    }
     o_prot.write_field_stop()?;
     o_prot.write_struct_end()
   }
@@ -1107,8 +1435,8 @@ impl TSerializable for TypeDescription {
           let list_ident = i_prot.read_list_begin()?;
           let mut val: Vec<TypeEntry> = Vec::with_capacity(list_ident.size as usize);
           for _ in 0..list_ident.size {
-            let list_elem_3 = TypeEntry::read_from_in_protocol(i_prot)?;
-            val.push(list_elem_3);
+            let list_elem_7 = TypeEntry::read_from_in_protocol(i_prot)?;
+            val.push(list_elem_7);
           }
           i_prot.read_list_end()?;
           f_1 = Some(val);
@@ -1149,13 +1477,15 @@ impl TSerializable for TypeDescription {
 pub struct ColumnDescription {
   pub name: Vec<u8>,
   pub description: TypeDescription,
+  pub comment: Option<Vec<u8>>,
 }
 
 impl ColumnDescription {
-  pub fn new(name: Vec<u8>, description: TypeDescription) -> ColumnDescription {
+  pub fn new<F4>(name: Vec<u8>, description: TypeDescription, comment: F4) -> ColumnDescription where F4: Into<Option<Vec<u8>>> {
     ColumnDescription {
       name,
       description,
+      comment: comment.into(),
     }
   }
 }
@@ -1165,6 +1495,7 @@ impl TSerializable for ColumnDescription {
     i_prot.read_struct_begin()?;
     let mut f_1: Option<Vec<u8>> = None;
     let mut f_2: Option<TypeDescription> = None;
+    let mut f_4: Option<Vec<u8>> = None;
     loop {
       let field_ident = i_prot.read_field_begin()?;
       if field_ident.field_type == TType::Stop {
@@ -1180,6 +1511,10 @@ impl TSerializable for ColumnDescription {
           let val = TypeDescription::read_from_in_protocol(i_prot)?;
           f_2 = Some(val);
         },
+        4 => {
+          let val = i_prot.read_bytes()?;
+          f_4 = Some(val);
+        },
         _ => {
           i_prot.skip(field_ident.field_type)?;
         },
@@ -1192,6 +1527,7 @@ impl TSerializable for ColumnDescription {
     let ret = ColumnDescription {
       name: f_1.expect("auto-generated code should have checked for presence of required fields"),
       description: f_2.expect("auto-generated code should have checked for presence of required fields"),
+      comment: f_4,
     };
     Ok(ret)
   }
@@ -1204,6 +1540,11 @@ impl TSerializable for ColumnDescription {
     o_prot.write_field_begin(&TFieldIdentifier::new("description", TType::Struct, 2))?;
     self.description.write_to_out_protocol(o_prot)?;
     o_prot.write_field_end()?;
+    if let Some(ref fld_var) = self.comment {
+      o_prot.write_field_begin(&TFieldIdentifier::new("comment", TType::String, 4))?;
+      o_prot.write_bytes(fld_var)?;
+      o_prot.write_field_end()?
+    }
     o_prot.write_field_stop()?;
     o_prot.write_struct_end()
   }
@@ -1241,8 +1582,8 @@ impl TSerializable for TableSchema {
           let list_ident = i_prot.read_list_begin()?;
           let mut val: Vec<ColumnDescription> = Vec::with_capacity(list_ident.size as usize);
           for _ in 0..list_ident.size {
-            let list_elem_4 = ColumnDescription::read_from_in_protocol(i_prot)?;
-            val.push(list_elem_4);
+            let list_elem_8 = ColumnDescription::read_from_in_protocol(i_prot)?;
+            val.push(list_elem_8);
           }
           i_prot.read_list_end()?;
           f_1 = Some(val);
@@ -1379,8 +1720,8 @@ impl TSerializable for BoolColumn {
           let list_ident = i_prot.read_list_begin()?;
           let mut val: Vec<bool> = Vec::with_capacity(list_ident.size as usize);
           for _ in 0..list_ident.size {
-            let list_elem_5 = i_prot.read_bool()?;
-            val.push(list_elem_5);
+            let list_elem_9 = i_prot.read_bool()?;
+            val.push(list_elem_9);
           }
           i_prot.read_list_end()?;
           f_1 = Some(val);
@@ -1457,8 +1798,8 @@ impl TSerializable for I8Column {
           let list_ident = i_prot.read_list_begin()?;
           let mut val: Vec<i8> = Vec::with_capacity(list_ident.size as usize);
           for _ in 0..list_ident.size {
-            let list_elem_6 = i_prot.read_i8()?;
-            val.push(list_elem_6);
+            let list_elem_10 = i_prot.read_i8()?;
+            val.push(list_elem_10);
           }
           i_prot.read_list_end()?;
           f_1 = Some(val);
@@ -1535,8 +1876,8 @@ impl TSerializable for I16Column {
           let list_ident = i_prot.read_list_begin()?;
           let mut val: Vec<i16> = Vec::with_capacity(list_ident.size as usize);
           for _ in 0..list_ident.size {
-            let list_elem_7 = i_prot.read_i16()?;
-            val.push(list_elem_7);
+            let list_elem_11 = i_prot.read_i16()?;
+            val.push(list_elem_11);
           }
           i_prot.read_list_end()?;
           f_1 = Some(val);
@@ -1613,8 +1954,8 @@ impl TSerializable for I32Column {
           let list_ident = i_prot.read_list_begin()?;
           let mut val: Vec<i32> = Vec::with_capacity(list_ident.size as usize);
           for _ in 0..list_ident.size {
-            let list_elem_8 = i_prot.read_i32()?;
-            val.push(list_elem_8);
+            let list_elem_12 = i_prot.read_i32()?;
+            val.push(list_elem_12);
           }
           i_prot.read_list_end()?;
           f_1 = Some(val);
@@ -1691,8 +2032,8 @@ impl TSerializable for I64Column {
           let list_ident = i_prot.read_list_begin()?;
           let mut val: Vec<i64> = Vec::with_capacity(list_ident.size as usize);
           for _ in 0..list_ident.size {
-            let list_elem_9 = i_prot.read_i64()?;
-            val.push(list_elem_9);
+            let list_elem_13 = i_prot.read_i64()?;
+            val.push(list_elem_13);
           }
           i_prot.read_list_end()?;
           f_1 = Some(val);
@@ -1769,8 +2110,8 @@ impl TSerializable for DoubleColumn {
           let list_ident = i_prot.read_list_begin()?;
           let mut val: Vec<OrderedFloat<f64>> = Vec::with_capacity(list_ident.size as usize);
           for _ in 0..list_ident.size {
-            let list_elem_10 = OrderedFloat::from(i_prot.read_double()?);
-            val.push(list_elem_10);
+            let list_elem_14 = OrderedFloat::from(i_prot.read_double()?);
+            val.push(list_elem_14);
           }
           i_prot.read_list_end()?;
           f_1 = Some(val);
@@ -1847,8 +2188,8 @@ impl TSerializable for BytesColumn {
           let list_ident = i_prot.read_list_begin()?;
           let mut val: Vec<Vec<u8>> = Vec::with_capacity(list_ident.size as usize);
           for _ in 0..list_ident.size {
-            let list_elem_11 = i_prot.read_bytes()?;
-            val.push(list_elem_11);
+            let list_elem_15 = i_prot.read_bytes()?;
+            val.push(list_elem_15);
           }
           i_prot.read_list_end()?;
           f_1 = Some(val);
@@ -2073,8 +2414,8 @@ impl TSerializable for RowSet {
           let list_ident = i_prot.read_list_begin()?;
           let mut val: Vec<AnyColumn> = Vec::with_capacity(list_ident.size as usize);
           for _ in 0..list_ident.size {
-            let list_elem_12 = AnyColumn::read_from_in_protocol(i_prot)?;
-            val.push(list_elem_12);
+            let list_elem_16 = AnyColumn::read_from_in_protocol(i_prot)?;
+            val.push(list_elem_16);
           }
           i_prot.read_list_end()?;
           f_3 = Some(val);
@@ -2127,14 +2468,16 @@ pub struct FetchRequest {
   pub operation: OperationHandle,
   pub orientation: i32,
   pub max_rows: i64,
+  pub source: Option<i16>,
 }
 
 impl FetchRequest {
-  pub fn new(operation: OperationHandle, orientation: i32, max_rows: i64) -> FetchRequest {
+  pub fn new<F4>(operation: OperationHandle, orientation: i32, max_rows: i64, source: F4) -> FetchRequest where F4: Into<Option<i16>> {
     FetchRequest {
       operation,
       orientation,
       max_rows,
+      source: source.into(),
     }
   }
 }
@@ -2145,6 +2488,7 @@ impl TSerializable for FetchRequest {
     let mut f_1: Option<OperationHandle> = None;
     let mut f_2: Option<i32> = None;
     let mut f_3: Option<i64> = None;
+    let mut f_4: Option<i16> = None;
     loop {
       let field_ident = i_prot.read_field_begin()?;
       if field_ident.field_type == TType::Stop {
@@ -2164,6 +2508,10 @@ impl TSerializable for FetchRequest {
           let val = i_prot.read_i64()?;
           f_3 = Some(val);
         },
+        4 => {
+          let val = i_prot.read_i16()?;
+          f_4 = Some(val);
+        },
         _ => {
           i_prot.skip(field_ident.field_type)?;
         },
@@ -2178,6 +2526,7 @@ impl TSerializable for FetchRequest {
       operation: f_1.expect("auto-generated code should have checked for presence of required fields"),
       orientation: f_2.expect("auto-generated code should have checked for presence of required fields"),
       max_rows: f_3.expect("auto-generated code should have checked for presence of required fields"),
+      source: f_4,
     };
     Ok(ret)
   }
@@ -2193,6 +2542,11 @@ impl TSerializable for FetchRequest {
     o_prot.write_field_begin(&TFieldIdentifier::new("max_rows", TType::I64, 3))?;
     o_prot.write_i64(self.max_rows)?;
     o_prot.write_field_end()?;
+    if let Some(fld_var) = self.source {
+      o_prot.write_field_begin(&TFieldIdentifier::new("source", TType::I16, 4))?;
+      o_prot.write_i16(fld_var)?;
+      o_prot.write_field_end()?
+    }
     o_prot.write_field_stop()?;
     o_prot.write_struct_end()
   }
@@ -2281,6 +2635,590 @@ impl TSerializable for FetchReply {
 }
 
 //
+// LogReply
+//
+
+#[derive(Clone, Debug, Eq, Hash, Ord, PartialEq, PartialOrd)]
+pub struct LogReply {
+  pub status: Status,
+  pub log: Option<Vec<u8>>,
+}
+
+impl LogReply {
+  pub fn new<F2>(status: Status, log: F2) -> LogReply where F2: Into<Option<Vec<u8>>> {
+    LogReply {
+      status,
+      log: log.into(),
+    }
+  }
+}
+
+impl TSerializable for LogReply {
+  fn read_from_in_protocol(i_prot: &mut dyn TInputProtocol) -> thrift::Result<LogReply> {
+    i_prot.read_struct_begin()?;
+    let mut f_1: Option<Status> = None;
+    let mut f_2: Option<Vec<u8>> = None;
+    loop {
+      let field_ident = i_prot.read_field_begin()?;
+      if field_ident.field_type == TType::Stop {
+        break;
+      }
+      let field_id = field_id(&field_ident)?;
+      match field_id {
+        1 => {
+          let val = Status::read_from_in_protocol(i_prot)?;
+          f_1 = Some(val);
+        },
+        2 => {
+          let val = i_prot.read_bytes()?;
+          f_2 = Some(val);
+        },
+        _ => {
+          i_prot.skip(field_ident.field_type)?;
+        },
+      };
+      i_prot.read_field_end()?;
+    }
+    i_prot.read_struct_end()?;
+    verify_required_field_exists("LogReply.status", &f_1)?;
+    let ret = LogReply {
+      status: f_1.expect("auto-generated code should have checked for presence of required fields"),
+      log: f_2,
+    };
+    Ok(ret)
+  }
+  fn write_to_out_protocol(&self, o_prot: &mut dyn TOutputProtocol) -> thrift::Result<()> {
+    let struct_ident = TStructIdentifier::new("LogReply");
+    o_prot.write_struct_begin(&struct_ident)?;
+    o_prot.write_field_begin(&TFieldIdentifier::new("status", TType::Struct, 1))?;
+    self.status.write_to_out_protocol(o_prot)?;
+    o_prot.write_field_end()?;
+    if let Some(ref fld_var) = self.log {
+      o_prot.write_field_begin(&TFieldIdentifier::new("log", TType::String, 2))?;
+      o_prot.write_bytes(fld_var)?;
+      o_prot.write_field_end()?
+    }
+    o_prot.write_field_stop()?;
+    o_prot.write_struct_end()
+  }
+}
+
+//
+// InfoRequest
+//
+
+#[derive(Clone, Debug, Eq, Hash, Ord, PartialEq, PartialOrd)]
+pub struct InfoRequest {
+  pub session: SessionHandle,
+  pub kind: i32,
+}
+
+impl InfoRequest {
+  pub fn new(session: SessionHandle, kind: i32) -> InfoRequest {
+    InfoRequest {
+      session,
+      kind,
+    }
+  }
+}
+
+impl TSerializable for InfoRequest {
+  fn read_from_in_protocol(i_prot: &mut dyn TInputProtocol) -> thrift::Result<InfoRequest> {
+    i_prot.read_struct_begin()?;
+    let mut f_1: Option<SessionHandle> = None;
+    let mut f_2: Option<i32> = None;
+    loop {
+      let field_ident = i_prot.read_field_begin()?;
+      if field_ident.field_type == TType::Stop {
+        break;
+      }
+      let field_id = field_id(&field_ident)?;
+      match field_id {
+        1 => {
+          let val = SessionHandle::read_from_in_protocol(i_prot)?;
+          f_1 = Some(val);
+        },
+        2 => {
+          let val = i_prot.read_i32()?;
+          f_2 = Some(val);
+        },
+        _ => {
+          i_prot.skip(field_ident.field_type)?;
+        },
+      };
+      i_prot.read_field_end()?;
+    }
+    i_prot.read_struct_end()?;
+    verify_required_field_exists("InfoRequest.session", &f_1)?;
+    verify_required_field_exists("InfoRequest.kind", &f_2)?;
+    let ret = InfoRequest {
+      session: f_1.expect("auto-generated code should have checked for presence of required fields"),
+      kind: f_2.expect("auto-generated code should have checked for presence of required fields"),
+    };
+    Ok(ret)
+  }
+  fn write_to_out_protocol(&self, o_prot: &mut dyn TOutputProtocol) -> thrift::Result<()> {
+    let struct_ident = TStructIdentifier::new("InfoRequest");
+    o_prot.write_struct_begin(&struct_ident)?;
+    o_prot.write_field_begin(&TFieldIdentifier::new("session", TType::Struct, 1))?;
+    self.session.write_to_out_protocol(o_prot)?;
+    o_prot.write_field_end()?;
+    o_prot.write_field_begin(&TFieldIdentifier::new("kind", TType::I32, 2))?;
+    o_prot.write_i32(self.kind)?;
+    o_prot.write_field_end()?;
+    o_prot.write_field_stop()?;
+    o_prot.write_struct_end()
+  }
+}
+
+//
+// InfoValue
+//
+
+#[derive(Clone, Debug, Default, Eq, Hash, Ord, PartialEq, PartialOrd)]
+pub struct InfoValue {
+  pub text: Option<Vec<u8>>,
+}
+
+impl InfoValue {
+  pub fn new<F1>(text: F1) -> InfoValue where F1: Into<Option<Vec<u8>>> {
+    InfoValue {
+      text: text.into(),
+    }
+  }
+}
+
+impl TSerializable for InfoValue {
+  fn read_from_in_protocol(i_prot: &mut dyn TInputProtocol) -> thrift::Result<InfoValue> {
+    i_prot.read_struct_begin()?;
+    let mut f_1: Option<Vec<u8>> = None;
+    loop {
+      let field_ident = i_prot.read_field_begin()?;
+      if field_ident.field_type == TType::Stop {
+        break;
+      }
+      let field_id = field_id(&field_ident)?;
+      match field_id {
+        1 => {
+          let val = i_prot.read_bytes()?;
+          f_1 = Some(val);
+        },
+        _ => {
+          i_prot.skip(field_ident.field_type)?;
+        },
+      };
+      i_prot.read_field_end()?;
+    }
+    i_prot.read_struct_end()?;
+    let ret = InfoValue {
+      text: f_1,
+    };
+    Ok(ret)
+  }
+  fn write_to_out_protocol(&self, o_prot: &mut dyn TOutputProtocol) -> thrift::Result<()> {
+    let struct_ident = TStructIdentifier::new("InfoValue");
+    o_prot.write_struct_begin(&struct_ident)?;
+    if let Some(ref fld_var) = self.text {
+      o_prot.write_field_begin(&TFieldIdentifier::new("text", TType::String, 1))?;
+      o_prot.write_bytes(fld_var)?;
+      o_prot.write_field_end()?
+    }
+    o_prot.write_field_stop()?;
+    o_prot.write_struct_end()
+  }
+}
+
+//
+// InfoReply
+//
+
+#[derive(Clone, Debug, Eq, Hash, Ord, PartialEq, PartialOrd)]
+pub struct InfoReply {
+  pub status: Status,
+  pub value: Option<InfoValue>,
+}
+
+impl InfoReply {
+  pub fn new<F2>(status: Status, value: F2) -> InfoReply where F2: Into<Option<InfoValue>> {
+    InfoReply {
+      status,
+      value: value.into(),
+    }
+  }
+}
+
+impl TSerializable for InfoReply {
+  fn read_from_in_protocol(i_prot: &mut dyn TInputProtocol) -> thrift::Result<InfoReply> {
+    i_prot.read_struct_begin()?;
+    let mut f_1: Option<Status> = None;
+    let mut f_2: Option<InfoValue> = None;
+    loop {
+      let field_ident = i_prot.read_field_begin()?;
+      if field_ident.field_type == TType::Stop {
+        break;
+      }
+      let field_id = field_id(&field_ident)?;
+      match field_id {
+        1 => {
+          let val = Status::read_from_in_protocol(i_prot)?;
+          f_1 = Some(val);
+        },
+        2 => {
+          let val = InfoValue::read_from_in_protocol(i_prot)?;
+          f_2 = Some(val);
+        },
+        _ => {
+          i_prot.skip(field_ident.field_type)?;
+        },
+      };
+      i_prot.read_field_end()?;
+    }
+    i_prot.read_struct_end()?;
+    verify_required_field_exists("InfoReply.status", &f_1)?;
+    let ret = InfoReply {
+      status: f_1.expect("auto-generated code should have checked for presence of required fields"),
+      value: f_2,
+    };
+    Ok(ret)
+  }
+  fn write_to_out_protocol(&self, o_prot: &mut dyn TOutputProtocol) -> thrift::Result<()> {
+    let struct_ident = TStructIdentifier::new("InfoReply");
+    o_prot.write_struct_begin(&struct_ident)?;
+    o_prot.write_field_begin(&TFieldIdentifier::new("status", TType::Struct, 1))?;
+    self.status.write_to_out_protocol(o_prot)?;
+    o_prot.write_field_end()?;
+    if let Some(ref fld_var) = self.value {
+      o_prot.write_field_begin(&TFieldIdentifier::new("value", TType::Struct, 2))?;
+      fld_var.write_to_out_protocol(o_prot)?;
+      o_prot.write_field_end()?
+    }
+    o_prot.write_field_stop()?;
+    o_prot.write_struct_end()
+  }
+}
+
+//
+// ListRequest
+//
+
+#[derive(Clone, Debug, Eq, Hash, Ord, PartialEq, PartialOrd)]
+pub struct ListRequest {
+  pub session: SessionHandle,
+  pub catalog: Option<String>,
+  pub schema: Option<String>,
+  pub name: Option<String>,
+}
+
+impl ListRequest {
+  pub fn new<F2, F3, F4>(session: SessionHandle, catalog: F2, schema: F3, name: F4) -> ListRequest where F2: Into<Option<String>>, F3: Into<Option<String>>, F4: Into<Option<String>> {
+    ListRequest {
+      session,
+      catalog: catalog.into(),
+      schema: schema.into(),
+      name: name.into(),
+    }
+  }
+}
+
+impl TSerializable for ListRequest {
+  fn read_from_in_protocol(i_prot: &mut dyn TInputProtocol) -> thrift::Result<ListRequest> {
+    i_prot.read_struct_begin()?;
+    let mut f_1: Option<SessionHandle> = None;
+    let mut f_2: Option<String> = None;
+    let mut f_3: Option<String> = None;
+    let mut f_4: Option<String> = None;
+    loop {
+      let field_ident = i_prot.read_field_begin()?;
+      if field_ident.field_type == TType::Stop {
+        break;
+      }
+      let field_id = field_id(&field_ident)?;
+      match field_id {
+        1 => {
+          let val = SessionHandle::read_from_in_protocol(i_prot)?;
+          f_1 = Some(val);
+        },
+        2 => {
+          let val = i_prot.read_string()?;
+          f_2 = Some(val);
+        },
+        3 => {
+          let val = i_prot.read_string()?;
+          f_3 = Some(val);
+        },
+        4 => {
+          let val = i_prot.read_string()?;
+          f_4 = Some(val);
+        },
+        _ => {
+          i_prot.skip(field_ident.field_type)?;
+        },
+      };
+      i_prot.read_field_end()?;
+    }
+    i_prot.read_struct_end()?;
+    verify_required_field_exists("ListRequest.session", &f_1)?;
+    let ret = ListRequest {
+      session: f_1.expect("auto-generated code should have checked for presence of required fields"),
+      catalog: f_2,
+      schema: f_3,
+      name: f_4,
+    };
+    Ok(ret)
+  }
+  fn write_to_out_protocol(&self, o_prot: &mut dyn TOutputProtocol) -> thrift::Result<()> {
+    let struct_ident = TStructIdentifier::new("ListRequest");
+    o_prot.write_struct_begin(&struct_ident)?;
+    o_prot.write_field_begin(&TFieldIdentifier::new("session", TType::Struct, 1))?;
+    self.session.write_to_out_protocol(o_prot)?;
+    o_prot.write_field_end()?;
+    if let Some(ref fld_var) = self.catalog {
+      o_prot.write_field_begin(&TFieldIdentifier::new("catalog", TType::String, 2))?;
+      o_prot.write_string(fld_var)?;
+      o_prot.write_field_end()?
+    }
+    if let Some(ref fld_var) = self.schema {
+      o_prot.write_field_begin(&TFieldIdentifier::new("schema", TType::String, 3))?;
+      o_prot.write_string(fld_var)?;
+      o_prot.write_field_end()?
+    }
+    if let Some(ref fld_var) = self.name {
+      o_prot.write_field_begin(&TFieldIdentifier::new("name", TType::String, 4))?;
+      o_prot.write_string(fld_var)?;
+      o_prot.write_field_end()?
+    }
+    o_prot.write_field_stop()?;
+    o_prot.write_struct_end()
+  }
+}
+
+//
+// TablesRequest
+//
+
+#[derive(Clone, Debug, Eq, Hash, Ord, PartialEq, PartialOrd)]
+pub struct TablesRequest {
+  pub session: SessionHandle,
+  pub catalog: Option<String>,
+  pub schema: Option<String>,
+  pub table: Option<String>,
+  pub table_types: Option<Vec<String>>,
+}
+
+impl TablesRequest {
+  pub fn new<F2, F3, F4, F5>(session: SessionHandle, catalog: F2, schema: F3, table: F4, table_types: F5) -> TablesRequest where F2: Into<Option<String>>, F3: Into<Option<String>>, F4: Into<Option<String>>, F5: Into<Option<Vec<String>>> {
+    TablesRequest {
+      session,
+      catalog: catalog.into(),
+      schema: schema.into(),
+      table: table.into(),
+      table_types: table_types.into(),
+    }
+  }
+}
+
+impl TSerializable for TablesRequest {
+  fn read_from_in_protocol(i_prot: &mut dyn TInputProtocol) -> thrift::Result<TablesRequest> {
+    i_prot.read_struct_begin()?;
+    let mut f_1: Option<SessionHandle> = None;
+    let mut f_2: Option<String> = None;
+    let mut f_3: Option<String> = None;
+    let mut f_4: Option<String> = None;
+    let mut f_5: Option<Vec<String>> = None;
+    loop {
+      let field_ident = i_prot.read_field_begin()?;
+      if field_ident.field_type == TType::Stop {
+        break;
+      }
+      let field_id = field_id(&field_ident)?;
+      match field_id {
+        1 => {
+          let val = SessionHandle::read_from_in_protocol(i_prot)?;
+          f_1 = Some(val);
+        },
+        2 => {
+          let val = i_prot.read_string()?;
+          f_2 = Some(val);
+        },
+        3 => {
+          let val = i_prot.read_string()?;
+          f_3 = Some(val);
+        },
+        4 => {
+          let val = i_prot.read_string()?;
+          f_4 = Some(val);
+        },
+        5 => {
+          let list_ident = i_prot.read_list_begin()?;
+          let mut val: Vec<String> = Vec::with_capacity(list_ident.size as usize);
+          for _ in 0..list_ident.size {
+            let list_elem_17 = i_prot.read_string()?;
+            val.push(list_elem_17);
+          }
+          i_prot.read_list_end()?;
+          f_5 = Some(val);
+        },
+        _ => {
+          i_prot.skip(field_ident.field_type)?;
+        },
+      };
+      i_prot.read_field_end()?;
+    }
+    i_prot.read_struct_end()?;
+    verify_required_field_exists("TablesRequest.session", &f_1)?;
+    let ret = TablesRequest {
+      session: f_1.expect("auto-generated code should have checked for presence of required fields"),
+      catalog: f_2,
+      schema: f_3,
+      table: f_4,
+      table_types: f_5,
+    };
+    Ok(ret)
+  }
+  fn write_to_out_protocol(&self, o_prot: &mut dyn TOutputProtocol) -> thrift::Result<()> {
+    let struct_ident = TStructIdentifier::new("TablesRequest");
+    o_prot.write_struct_begin(&struct_ident)?;
+    o_prot.write_field_begin(&TFieldIdentifier::new("session", TType::Struct, 1))?;
+    self.session.write_to_out_protocol(o_prot)?;
+    o_prot.write_field_end()?;
+    if let Some(ref fld_var) = self.catalog {
+      o_prot.write_field_begin(&TFieldIdentifier::new("catalog", TType::String, 2))?;
+      o_prot.write_string(fld_var)?;
+      o_prot.write_field_end()?
+    }
+    if let Some(ref fld_var) = self.schema {
+      o_prot.write_field_begin(&TFieldIdentifier::new("schema", TType::String, 3))?;
+      o_prot.write_string(fld_var)?;
+      o_prot.write_field_end()?
+    }
+    if let Some(ref fld_var) = self.table {
+      o_prot.write_field_begin(&TFieldIdentifier::new("table", TType::String, 4))?;
+      o_prot.write_string(fld_var)?;
+      o_prot.write_field_end()?
+    }
+    if let Some(ref fld_var) = self.table_types {
+      o_prot.write_field_begin(&TFieldIdentifier::new("table_types", TType::List, 5))?;
+      o_prot.write_list_begin(&TListIdentifier::new(TType::String, fld_var.len() as i32))?;
+      for e in fld_var {
+        o_prot.write_string(e)?;
+      }
+      o_prot.write_list_end()?;
+      o_prot.write_field_end()?
+    }
+    o_prot.write_field_stop()?;
+    o_prot.write_struct_end()
+  }
+}
+
+//
+// ColumnsRequest
+//
+
+#[derive(Clone, Debug, Eq, Hash, Ord, PartialEq, PartialOrd)]
+pub struct ColumnsRequest {
+  pub session: SessionHandle,
+  pub catalog: Option<String>,
+  pub schema: Option<String>,
+  pub table: Option<String>,
+  pub column: Option<String>,
+}
+
+impl ColumnsRequest {
+  pub fn new<F2, F3, F4, F5>(session: SessionHandle, catalog: F2, schema: F3, table: F4, column: F5) -> ColumnsRequest where F2: Into<Option<String>>, F3: Into<Option<String>>, F4: Into<Option<String>>, F5: Into<Option<String>> {
+    ColumnsRequest {
+      session,
+      catalog: catalog.into(),
+      schema: schema.into(),
+      table: table.into(),
+      column: column.into(),
+    }
+  }
+}
+
+impl TSerializable for ColumnsRequest {
+  fn read_from_in_protocol(i_prot: &mut dyn TInputProtocol) -> thrift::Result<ColumnsRequest> {
+    i_prot.read_struct_begin()?;
+    let mut f_1: Option<SessionHandle> = None;
+    let mut f_2: Option<String> = None;
+    let mut f_3: Option<String> = None;
+    let mut f_4: Option<String> = None;
+    let mut f_5: Option<String> = None;
+    loop {
+      let field_ident = i_prot.read_field_begin()?;
+      if field_ident.field_type == TType::Stop {
+        break;
+      }
+      let field_id = field_id(&field_ident)?;
+      match field_id {
+        1 => {
+          let val = SessionHandle::read_from_in_protocol(i_prot)?;
+          f_1 = Some(val);
+        },
+        2 => {
+          let val = i_prot.read_string()?;
+          f_2 = Some(val);
+        },
+        3 => {
+          let val = i_prot.read_string()?;
+          f_3 = Some(val);
+        },
+        4 => {
+          let val = i_prot.read_string()?;
+          f_4 = Some(val);
+        },
+        5 => {
+          let val = i_prot.read_string()?;
+          f_5 = Some(val);
+        },
+        _ => {
+          i_prot.skip(field_ident.field_type)?;
+        },
+      };
+      i_prot.read_field_end()?;
+    }
+    i_prot.read_struct_end()?;
+    verify_required_field_exists("ColumnsRequest.session", &f_1)?;
+    let ret = ColumnsRequest {
+      session: f_1.expect("auto-generated code should have checked for presence of required fields"),
+      catalog: f_2,
+      schema: f_3,
+      table: f_4,
+      column: f_5,
+    };
+    Ok(ret)
+  }
+  fn write_to_out_protocol(&self, o_prot: &mut dyn TOutputProtocol) -> thrift::Result<()> {
+    let struct_ident = TStructIdentifier::new("ColumnsRequest");
+    o_prot.write_struct_begin(&struct_ident)?;
+    o_prot.write_field_begin(&TFieldIdentifier::new("session", TType::Struct, 1))?;
+    self.session.write_to_out_protocol(o_prot)?;
+    o_prot.write_field_end()?;
+    if let Some(ref fld_var) = self.catalog {
+      o_prot.write_field_begin(&TFieldIdentifier::new("catalog", TType::String, 2))?;
+      o_prot.write_string(fld_var)?;
+      o_prot.write_field_end()?
+    }
+    if let Some(ref fld_var) = self.schema {
+      o_prot.write_field_begin(&TFieldIdentifier::new("schema", TType::String, 3))?;
+      o_prot.write_string(fld_var)?;
+      o_prot.write_field_end()?
+    }
+    if let Some(ref fld_var) = self.table {
+      o_prot.write_field_begin(&TFieldIdentifier::new("table", TType::String, 4))?;
+      o_prot.write_string(fld_var)?;
+      o_prot.write_field_end()?
+    }
+    if let Some(ref fld_var) = self.column {
+      o_prot.write_field_begin(&TFieldIdentifier::new("column", TType::String, 5))?;
+      o_prot.write_string(fld_var)?;
+      o_prot.write_field_end()?
+    }
+    o_prot.write_field_stop()?;
+    o_prot.write_struct_end()
+  }
+}
+
+//
 // CliService service client
 //
 
@@ -2288,11 +3226,19 @@ pub trait TCliServiceSyncClient {
   fn open_session(&mut self, request: OpenSessionRequest) -> thrift::Result<OpenSessionReply>;
   fn close_session(&mut self, request: SessionRequest) -> thrift::Result<StatusReply>;
   fn execute_statement(&mut self, request: ExecuteRequest) -> thrift::Result<ExecuteReply>;
-  fn get_operation_status(&mut self, request: OperationRequest) -> thrift::Result<OperationStatusReply>;
+  fn get_operation_status(&mut self, request: OperationStatusRequest) -> thrift::Result<OperationStatusReply>;
   fn cancel_operation(&mut self, request: OperationRequest) -> thrift::Result<StatusReply>;
   fn close_operation(&mut self, request: OperationRequest) -> thrift::Result<StatusReply>;
   fn get_result_set_metadata(&mut self, request: OperationRequest) -> thrift::Result<MetadataReply>;
   fn fetch_results(&mut self, request: FetchRequest) -> thrift::Result<FetchReply>;
+  fn get_info(&mut self, request: InfoRequest) -> thrift::Result<InfoReply>;
+  fn get_catalogs(&mut self, request: SessionRequest) -> thrift::Result<ExecuteReply>;
+  fn get_schemas(&mut self, request: ListRequest) -> thrift::Result<ExecuteReply>;
+  fn get_table_types(&mut self, request: SessionRequest) -> thrift::Result<ExecuteReply>;
+  fn get_tables(&mut self, request: TablesRequest) -> thrift::Result<ExecuteReply>;
+  fn get_columns(&mut self, request: ColumnsRequest) -> thrift::Result<ExecuteReply>;
+  fn get_functions(&mut self, request: ListRequest) -> thrift::Result<ExecuteReply>;
+  fn get_log(&mut self, request: OperationRequest) -> thrift::Result<LogReply>;
 }
 
 pub trait TCliServiceSyncClientMarker {}
@@ -2400,7 +3346,7 @@ impl <C: TThriftClient + TCliServiceSyncClientMarker> TCliServiceSyncClient for 
       result.ok_or()
     }
   }
-  fn get_operation_status(&mut self, request: OperationRequest) -> thrift::Result<OperationStatusReply> {
+  fn get_operation_status(&mut self, request: OperationStatusRequest) -> thrift::Result<OperationStatusReply> {
     (
       {
         self.increment_sequence_number();
@@ -2535,6 +3481,222 @@ impl <C: TThriftClient + TCliServiceSyncClientMarker> TCliServiceSyncClient for 
       result.ok_or()
     }
   }
+  fn get_info(&mut self, request: InfoRequest) -> thrift::Result<InfoReply> {
+    (
+      {
+        self.increment_sequence_number();
+        let message_ident = TMessageIdentifier::new("GetInfo", TMessageType::Call, self.sequence_number());
+        let call_args = CliServiceGetInfoArgs { request };
+        self.o_prot_mut().write_message_begin(&message_ident)?;
+        call_args.write_to_out_protocol(self.o_prot_mut())?;
+        self.o_prot_mut().write_message_end()?;
+        self.o_prot_mut().flush()
+      }
+    )?;
+    {
+      let message_ident = self.i_prot_mut().read_message_begin()?;
+      verify_expected_sequence_number(self.sequence_number(), message_ident.sequence_number)?;
+      verify_expected_service_call("GetInfo", &message_ident.name)?;
+      if message_ident.message_type == TMessageType::Exception {
+        let remote_error = thrift::Error::read_application_error_from_in_protocol(self.i_prot_mut())?;
+        self.i_prot_mut().read_message_end()?;
+        return Err(thrift::Error::Application(remote_error))
+      }
+      verify_expected_message_type(TMessageType::Reply, message_ident.message_type)?;
+      let result = CliServiceGetInfoResult::read_from_in_protocol(self.i_prot_mut())?;
+      self.i_prot_mut().read_message_end()?;
+      result.ok_or()
+    }
+  }
+  fn get_catalogs(&mut self, request: SessionRequest) -> thrift::Result<ExecuteReply> {
+    (
+      {
+        self.increment_sequence_number();
+        let message_ident = TMessageIdentifier::new("GetCatalogs", TMessageType::Call, self.sequence_number());
+        let call_args = CliServiceGetCatalogsArgs { request };
+        self.o_prot_mut().write_message_begin(&message_ident)?;
+        call_args.write_to_out_protocol(self.o_prot_mut())?;
+        self.o_prot_mut().write_message_end()?;
+        self.o_prot_mut().flush()
+      }
+    )?;
+    {
+      let message_ident = self.i_prot_mut().read_message_begin()?;
+      verify_expected_sequence_number(self.sequence_number(), message_ident.sequence_number)?;
+      verify_expected_service_call("GetCatalogs", &message_ident.name)?;
+      if message_ident.message_type == TMessageType::Exception {
+        let remote_error = thrift::Error::read_application_error_from_in_protocol(self.i_prot_mut())?;
+        self.i_prot_mut().read_message_end()?;
+        return Err(thrift::Error::Application(remote_error))
+      }
+      verify_expected_message_type(TMessageType::Reply, message_ident.message_type)?;
+      let result = CliServiceGetCatalogsResult::read_from_in_protocol(self.i_prot_mut())?;
+      self.i_prot_mut().read_message_end()?;
+      result.ok_or()
+    }
+  }
+  fn get_schemas(&mut self, request: ListRequest) -> thrift::Result<ExecuteReply> {
+    (
+      {
+        self.increment_sequence_number();
+        let message_ident = TMessageIdentifier::new("GetSchemas", TMessageType::Call, self.sequence_number());
+        let call_args = CliServiceGetSchemasArgs { request };
+        self.o_prot_mut().write_message_begin(&message_ident)?;
+        call_args.write_to_out_protocol(self.o_prot_mut())?;
+        self.o_prot_mut().write_message_end()?;
+        self.o_prot_mut().flush()
+      }
+    )?;
+    {
+      let message_ident = self.i_prot_mut().read_message_begin()?;
+      verify_expected_sequence_number(self.sequence_number(), message_ident.sequence_number)?;
+      verify_expected_service_call("GetSchemas", &message_ident.name)?;
+      if message_ident.message_type == TMessageType::Exception {
+        let remote_error = thrift::Error::read_application_error_from_in_protocol(self.i_prot_mut())?;
+        self.i_prot_mut().read_message_end()?;
+        return Err(thrift::Error::Application(remote_error))
+      }
+      verify_expected_message_type(TMessageType::Reply, message_ident.message_type)?;
+      let result = CliServiceGetSchemasResult::read_from_in_protocol(self.i_prot_mut())?;
+      self.i_prot_mut().read_message_end()?;
+      result.ok_or()
+    }
+  }
+  fn get_table_types(&mut self, request: SessionRequest) -> thrift::Result<ExecuteReply> {
+    (
+      {
+        self.increment_sequence_number();
+        let message_ident = TMessageIdentifier::new("GetTableTypes", TMessageType::Call, self.sequence_number());
+        let call_args = CliServiceGetTableTypesArgs { request };
+        self.o_prot_mut().write_message_begin(&message_ident)?;
+        call_args.write_to_out_protocol(self.o_prot_mut())?;
+        self.o_prot_mut().write_message_end()?;
+        self.o_prot_mut().flush()
+      }
+    )?;
+    {
+      let message_ident = self.i_prot_mut().read_message_begin()?;
+      verify_expected_sequence_number(self.sequence_number(), message_ident.sequence_number)?;
+      verify_expected_service_call("GetTableTypes", &message_ident.name)?;
+      if message_ident.message_type == TMessageType::Exception {
+        let remote_error = thrift::Error::read_application_error_from_in_protocol(self.i_prot_mut())?;
+        self.i_prot_mut().read_message_end()?;
+        return Err(thrift::Error::Application(remote_error))
+      }
+      verify_expected_message_type(TMessageType::Reply, message_ident.message_type)?;
+      let result = CliServiceGetTableTypesResult::read_from_in_protocol(self.i_prot_mut())?;
+      self.i_prot_mut().read_message_end()?;
+      result.ok_or()
+    }
+  }
+  fn get_tables(&mut self, request: TablesRequest) -> thrift::Result<ExecuteReply> {
+    (
+      {
+        self.increment_sequence_number();
+        let message_ident = TMessageIdentifier::new("GetTables", TMessageType::Call, self.sequence_number());
+        let call_args = CliServiceGetTablesArgs { request };
+        self.o_prot_mut().write_message_begin(&message_ident)?;
+        call_args.write_to_out_protocol(self.o_prot_mut())?;
+        self.o_prot_mut().write_message_end()?;
+        self.o_prot_mut().flush()
+      }
+    )?;
+    {
+      let message_ident = self.i_prot_mut().read_message_begin()?;
+      verify_expected_sequence_number(self.sequence_number(), message_ident.sequence_number)?;
+      verify_expected_service_call("GetTables", &message_ident.name)?;
+      if message_ident.message_type == TMessageType::Exception {
+        let remote_error = thrift::Error::read_application_error_from_in_protocol(self.i_prot_mut())?;
+        self.i_prot_mut().read_message_end()?;
+        return Err(thrift::Error::Application(remote_error))
+      }
+      verify_expected_message_type(TMessageType::Reply, message_ident.message_type)?;
+      let result = CliServiceGetTablesResult::read_from_in_protocol(self.i_prot_mut())?;
+      self.i_prot_mut().read_message_end()?;
+      result.ok_or()
+    }
+  }
+  fn get_columns(&mut self, request: ColumnsRequest) -> thrift::Result<ExecuteReply> {
+    (
+      {
+        self.increment_sequence_number();
+        let message_ident = TMessageIdentifier::new("GetColumns", TMessageType::Call, self.sequence_number());
+        let call_args = CliServiceGetColumnsArgs { request };
+        self.o_prot_mut().write_message_begin(&message_ident)?;
+        call_args.write_to_out_protocol(self.o_prot_mut())?;
+        self.o_prot_mut().write_message_end()?;
+        self.o_prot_mut().flush()
+      }
+    )?;
+    {
+      let message_ident = self.i_prot_mut().read_message_begin()?;
+      verify_expected_sequence_number(self.sequence_number(), message_ident.sequence_number)?;
+      verify_expected_service_call("GetColumns", &message_ident.name)?;
+      if message_ident.message_type == TMessageType::Exception {
+        let remote_error = thrift::Error::read_application_error_from_in_protocol(self.i_prot_mut())?;
+        self.i_prot_mut().read_message_end()?;
+        return Err(thrift::Error::Application(remote_error))
+      }
+      verify_expected_message_type(TMessageType::Reply, message_ident.message_type)?;
+      let result = CliServiceGetColumnsResult::read_from_in_protocol(self.i_prot_mut())?;
+      self.i_prot_mut().read_message_end()?;
+      result.ok_or()
+    }
+  }
+  fn get_functions(&mut self, request: ListRequest) -> thrift::Result<ExecuteReply> {
+    (
+      {
+        self.increment_sequence_number();
+        let message_ident = TMessageIdentifier::new("GetFunctions", TMessageType::Call, self.sequence_number());
+        let call_args = CliServiceGetFunctionsArgs { request };
+        self.o_prot_mut().write_message_begin(&message_ident)?;
+        call_args.write_to_out_protocol(self.o_prot_mut())?;
+        self.o_prot_mut().write_message_end()?;
+        self.o_prot_mut().flush()
+      }
+    )?;
+    {
+      let message_ident = self.i_prot_mut().read_message_begin()?;
+      verify_expected_sequence_number(self.sequence_number(), message_ident.sequence_number)?;
+      verify_expected_service_call("GetFunctions", &message_ident.name)?;
+      if message_ident.message_type == TMessageType::Exception {
+        let remote_error = thrift::Error::read_application_error_from_in_protocol(self.i_prot_mut())?;
+        self.i_prot_mut().read_message_end()?;
+        return Err(thrift::Error::Application(remote_error))
+      }
+      verify_expected_message_type(TMessageType::Reply, message_ident.message_type)?;
+      let result = CliServiceGetFunctionsResult::read_from_in_protocol(self.i_prot_mut())?;
+      self.i_prot_mut().read_message_end()?;
+      result.ok_or()
+    }
+  }
+  fn get_log(&mut self, request: OperationRequest) -> thrift::Result<LogReply> {
+    (
+      {
+        self.increment_sequence_number();
+        let message_ident = TMessageIdentifier::new("GetLog", TMessageType::Call, self.sequence_number());
+        let call_args = CliServiceGetLogArgs { request };
+        self.o_prot_mut().write_message_begin(&message_ident)?;
+        call_args.write_to_out_protocol(self.o_prot_mut())?;
+        self.o_prot_mut().write_message_end()?;
+        self.o_prot_mut().flush()
+      }
+    )?;
+    {
+      let message_ident = self.i_prot_mut().read_message_begin()?;
+      verify_expected_sequence_number(self.sequence_number(), message_ident.sequence_number)?;
+      verify_expected_service_call("GetLog", &message_ident.name)?;
+      if message_ident.message_type == TMessageType::Exception {
+        let remote_error = thrift::Error::read_application_error_from_in_protocol(self.i_prot_mut())?;
+        self.i_prot_mut().read_message_end()?;
+        return Err(thrift::Error::Application(remote_error))
+      }
+      verify_expected_message_type(TMessageType::Reply, message_ident.message_type)?;
+      let result = CliServiceGetLogResult::read_from_in_protocol(self.i_prot_mut())?;
+      self.i_prot_mut().read_message_end()?;
+      result.ok_or()
+    }
+  }
 }
 
 //
@@ -2545,11 +3707,19 @@ pub trait CliServiceSyncHandler {
   fn handle_open_session(&self, request: OpenSessionRequest) -> thrift::Result<OpenSessionReply>;
   fn handle_close_session(&self, request: SessionRequest) -> thrift::Result<StatusReply>;
   fn handle_execute_statement(&self, request: ExecuteRequest) -> thrift::Result<ExecuteReply>;
-  fn handle_get_operation_status(&self, request: OperationRequest) -> thrift::Result<OperationStatusReply>;
+  fn handle_get_operation_status(&self, request: OperationStatusRequest) -> thrift::Result<OperationStatusReply>;
   fn handle_cancel_operation(&self, request: OperationRequest) -> thrift::Result<StatusReply>;
   fn handle_close_operation(&self, request: OperationRequest) -> thrift::Result<StatusReply>;
   fn handle_get_result_set_metadata(&self, request: OperationRequest) -> thrift::Result<MetadataReply>;
   fn handle_fetch_results(&self, request: FetchRequest) -> thrift::Result<FetchReply>;
+  fn handle_get_info(&self, request: InfoRequest) -> thrift::Result<InfoReply>;
+  fn handle_get_catalogs(&self, request: SessionRequest) -> thrift::Result<ExecuteReply>;
+  fn handle_get_schemas(&self, request: ListRequest) -> thrift::Result<ExecuteReply>;
+  fn handle_get_table_types(&self, request: SessionRequest) -> thrift::Result<ExecuteReply>;
+  fn handle_get_tables(&self, request: TablesRequest) -> thrift::Result<ExecuteReply>;
+  fn handle_get_columns(&self, request: ColumnsRequest) -> thrift::Result<ExecuteReply>;
+  fn handle_get_functions(&self, request: ListRequest) -> thrift::Result<ExecuteReply>;
+  fn handle_get_log(&self, request: OperationRequest) -> thrift::Result<LogReply>;
 }
 
 pub struct CliServiceSyncProcessor<H: CliServiceSyncHandler> {
@@ -2585,6 +3755,30 @@ impl <H: CliServiceSyncHandler> CliServiceSyncProcessor<H> {
   }
   fn process_fetch_results(&self, incoming_sequence_number: i32, i_prot: &mut dyn TInputProtocol, o_prot: &mut dyn TOutputProtocol) -> thrift::Result<()> {
     TCliServiceProcessFunctions::process_fetch_results(&self.handler, incoming_sequence_number, i_prot, o_prot)
+  }
+  fn process_get_info(&self, incoming_sequence_number: i32, i_prot: &mut dyn TInputProtocol, o_prot: &mut dyn TOutputProtocol) -> thrift::Result<()> {
+    TCliServiceProcessFunctions::process_get_info(&self.handler, incoming_sequence_number, i_prot, o_prot)
+  }
+  fn process_get_catalogs(&self, incoming_sequence_number: i32, i_prot: &mut dyn TInputProtocol, o_prot: &mut dyn TOutputProtocol) -> thrift::Result<()> {
+    TCliServiceProcessFunctions::process_get_catalogs(&self.handler, incoming_sequence_number, i_prot, o_prot)
+  }
+  fn process_get_schemas(&self, incoming_sequence_number: i32, i_prot: &mut dyn TInputProtocol, o_prot: &mut dyn TOutputProtocol) -> thrift::Result<()> {
+    TCliServiceProcessFunctions::process_get_schemas(&self.handler, incoming_sequence_number, i_prot, o_prot)
+  }
+  fn process_get_table_types(&self, incoming_sequence_number: i32, i_prot: &mut dyn TInputProtocol, o_prot: &mut dyn TOutputProtocol) -> thrift::Result<()> {
+    TCliServiceProcessFunctions::process_get_table_types(&self.handler, incoming_sequence_number, i_prot, o_prot)
+  }
+  fn process_get_tables(&self, incoming_sequence_number: i32, i_prot: &mut dyn TInputProtocol, o_prot: &mut dyn TOutputProtocol) -> thrift::Result<()> {
+    TCliServiceProcessFunctions::process_get_tables(&self.handler, incoming_sequence_number, i_prot, o_prot)
+  }
+  fn process_get_columns(&self, incoming_sequence_number: i32, i_prot: &mut dyn TInputProtocol, o_prot: &mut dyn TOutputProtocol) -> thrift::Result<()> {
+    TCliServiceProcessFunctions::process_get_columns(&self.handler, incoming_sequence_number, i_prot, o_prot)
+  }
+  fn process_get_functions(&self, incoming_sequence_number: i32, i_prot: &mut dyn TInputProtocol, o_prot: &mut dyn TOutputProtocol) -> thrift::Result<()> {
+    TCliServiceProcessFunctions::process_get_functions(&self.handler, incoming_sequence_number, i_prot, o_prot)
+  }
+  fn process_get_log(&self, incoming_sequence_number: i32, i_prot: &mut dyn TInputProtocol, o_prot: &mut dyn TOutputProtocol) -> thrift::Result<()> {
+    TCliServiceProcessFunctions::process_get_log(&self.handler, incoming_sequence_number, i_prot, o_prot)
   }
 }
 
@@ -2887,6 +4081,302 @@ impl TCliServiceProcessFunctions {
       },
     }
   }
+  pub fn process_get_info<H: CliServiceSyncHandler>(handler: &H, incoming_sequence_number: i32, i_prot: &mut dyn TInputProtocol, o_prot: &mut dyn TOutputProtocol) -> thrift::Result<()> {
+    let args = CliServiceGetInfoArgs::read_from_in_protocol(i_prot)?;
+    match handler.handle_get_info(args.request) {
+      Ok(handler_return) => {
+        let message_ident = TMessageIdentifier::new("GetInfo", TMessageType::Reply, incoming_sequence_number);
+        o_prot.write_message_begin(&message_ident)?;
+        let ret = CliServiceGetInfoResult { result_value: Some(handler_return) };
+        ret.write_to_out_protocol(o_prot)?;
+        o_prot.write_message_end()?;
+        o_prot.flush()
+      },
+      Err(e) => {
+        match e {
+          thrift::Error::Application(app_err) => {
+            let message_ident = TMessageIdentifier::new("GetInfo", TMessageType::Exception, incoming_sequence_number);
+            o_prot.write_message_begin(&message_ident)?;
+            thrift::Error::write_application_error_to_out_protocol(&app_err, o_prot)?;
+            o_prot.write_message_end()?;
+            o_prot.flush()
+          },
+          _ => {
+            let ret_err = {
+              ApplicationError::new(
+                ApplicationErrorKind::Unknown,
+                e.to_string()
+              )
+            };
+            let message_ident = TMessageIdentifier::new("GetInfo", TMessageType::Exception, incoming_sequence_number);
+            o_prot.write_message_begin(&message_ident)?;
+            thrift::Error::write_application_error_to_out_protocol(&ret_err, o_prot)?;
+            o_prot.write_message_end()?;
+            o_prot.flush()
+          },
+        }
+      },
+    }
+  }
+  pub fn process_get_catalogs<H: CliServiceSyncHandler>(handler: &H, incoming_sequence_number: i32, i_prot: &mut dyn TInputProtocol, o_prot: &mut dyn TOutputProtocol) -> thrift::Result<()> {
+    let args = CliServiceGetCatalogsArgs::read_from_in_protocol(i_prot)?;
+    match handler.handle_get_catalogs(args.request) {
+      Ok(handler_return) => {
+        let message_ident = TMessageIdentifier::new("GetCatalogs", TMessageType::Reply, incoming_sequence_number);
+        o_prot.write_message_begin(&message_ident)?;
+        let ret = CliServiceGetCatalogsResult { result_value: Some(handler_return) };
+        ret.write_to_out_protocol(o_prot)?;
+        o_prot.write_message_end()?;
+        o_prot.flush()
+      },
+      Err(e) => {
+        match e {
+          thrift::Error::Application(app_err) => {
+            let message_ident = TMessageIdentifier::new("GetCatalogs", TMessageType::Exception, incoming_sequence_number);
+            o_prot.write_message_begin(&message_ident)?;
+            thrift::Error::write_application_error_to_out_protocol(&app_err, o_prot)?;
+            o_prot.write_message_end()?;
+            o_prot.flush()
+          },
+          _ => {
+            let ret_err = {
+              ApplicationError::new(
+                ApplicationErrorKind::Unknown,
+                e.to_string()
+              )
+            };
+            let message_ident = TMessageIdentifier::new("GetCatalogs", TMessageType::Exception, incoming_sequence_number);
+            o_prot.write_message_begin(&message_ident)?;
+            thrift::Error::write_application_error_to_out_protocol(&ret_err, o_prot)?;
+            o_prot.write_message_end()?;
+            o_prot.flush()
+          },
+        }
+      },
+    }
+  }
+  pub fn process_get_schemas<H: CliServiceSyncHandler>(handler: &H, incoming_sequence_number: i32, i_prot: &mut dyn TInputProtocol, o_prot: &mut dyn TOutputProtocol) -> thrift::Result<()> {
+    let args = CliServiceGetSchemasArgs::read_from_in_protocol(i_prot)?;
+    match handler.handle_get_schemas(args.request) {
+      Ok(handler_return) => {
+        let message_ident = TMessageIdentifier::new("GetSchemas", TMessageType::Reply, incoming_sequence_number);
+        o_prot.write_message_begin(&message_ident)?;
+        let ret = CliServiceGetSchemasResult { result_value: Some(handler_return) };
+        ret.write_to_out_protocol(o_prot)?;
+        o_prot.write_message_end()?;
+        o_prot.flush()
+      },
+      Err(e) => {
+        match e {
+          thrift::Error::Application(app_err) => {
+            let message_ident = TMessageIdentifier::new("GetSchemas", TMessageType::Exception, incoming_sequence_number);
+            o_prot.write_message_begin(&message_ident)?;
+            thrift::Error::write_application_error_to_out_protocol(&app_err, o_prot)?;
+            o_prot.write_message_end()?;
+            o_prot.flush()
+          },
+          _ => {
+            let ret_err = {
+              ApplicationError::new(
+                ApplicationErrorKind::Unknown,
+                e.to_string()
+              )
+            };
+            let message_ident = TMessageIdentifier::new("GetSchemas", TMessageType::Exception, incoming_sequence_number);
+            o_prot.write_message_begin(&message_ident)?;
+            thrift::Error::write_application_error_to_out_protocol(&ret_err, o_prot)?;
+            o_prot.write_message_end()?;
+            o_prot.flush()
+          },
+        }
+      },
+    }
+  }
+  pub fn process_get_table_types<H: CliServiceSyncHandler>(handler: &H, incoming_sequence_number: i32, i_prot: &mut dyn TInputProtocol, o_prot: &mut dyn TOutputProtocol) -> thrift::Result<()> {
+    let args = CliServiceGetTableTypesArgs::read_from_in_protocol(i_prot)?;
+    match handler.handle_get_table_types(args.request) {
+      Ok(handler_return) => {
+        let message_ident = TMessageIdentifier::new("GetTableTypes", TMessageType::Reply, incoming_sequence_number);
+        o_prot.write_message_begin(&message_ident)?;
+        let ret = CliServiceGetTableTypesResult { result_value: Some(handler_return) };
+        ret.write_to_out_protocol(o_prot)?;
+        o_prot.write_message_end()?;
+        o_prot.flush()
+      },
+      Err(e) => {
+        match e {
+          thrift::Error::Application(app_err) => {
+            let message_ident = TMessageIdentifier::new("GetTableTypes", TMessageType::Exception, incoming_sequence_number);
+            o_prot.write_message_begin(&message_ident)?;
+            thrift::Error::write_application_error_to_out_protocol(&app_err, o_prot)?;
+            o_prot.write_message_end()?;
+            o_prot.flush()
+          },
+          _ => {
+            let ret_err = {
+              ApplicationError::new(
+                ApplicationErrorKind::Unknown,
+                e.to_string()
+              )
+            };
+            let message_ident = TMessageIdentifier::new("GetTableTypes", TMessageType::Exception, incoming_sequence_number);
+            o_prot.write_message_begin(&message_ident)?;
+            thrift::Error::write_application_error_to_out_protocol(&ret_err, o_prot)?;
+            o_prot.write_message_end()?;
+            o_prot.flush()
+          },
+        }
+      },
+    }
+  }
+  pub fn process_get_tables<H: CliServiceSyncHandler>(handler: &H, incoming_sequence_number: i32, i_prot: &mut dyn TInputProtocol, o_prot: &mut dyn TOutputProtocol) -> thrift::Result<()> {
+    let args = CliServiceGetTablesArgs::read_from_in_protocol(i_prot)?;
+    match handler.handle_get_tables(args.request) {
+      Ok(handler_return) => {
+        let message_ident = TMessageIdentifier::new("GetTables", TMessageType::Reply, incoming_sequence_number);
+        o_prot.write_message_begin(&message_ident)?;
+        let ret = CliServiceGetTablesResult { result_value: Some(handler_return) };
+        ret.write_to_out_protocol(o_prot)?;
+        o_prot.write_message_end()?;
+        o_prot.flush()
+      },
+      Err(e) => {
+        match e {
+          thrift::Error::Application(app_err) => {
+            let message_ident = TMessageIdentifier::new("GetTables", TMessageType::Exception, incoming_sequence_number);
+            o_prot.write_message_begin(&message_ident)?;
+            thrift::Error::write_application_error_to_out_protocol(&app_err, o_prot)?;
+            o_prot.write_message_end()?;
+            o_prot.flush()
+          },
+          _ => {
+            let ret_err = {
+              ApplicationError::new(
+                ApplicationErrorKind::Unknown,
+                e.to_string()
+              )
+            };
+            let message_ident = TMessageIdentifier::new("GetTables", TMessageType::Exception, incoming_sequence_number);
+            o_prot.write_message_begin(&message_ident)?;
+            thrift::Error::write_application_error_to_out_protocol(&ret_err, o_prot)?;
+            o_prot.write_message_end()?;
+            o_prot.flush()
+          },
+        }
+      },
+    }
+  }
+  pub fn process_get_columns<H: CliServiceSyncHandler>(handler: &H, incoming_sequence_number: i32, i_prot: &mut dyn TInputProtocol, o_prot: &mut dyn TOutputProtocol) -> thrift::Result<()> {
+    let args = CliServiceGetColumnsArgs::read_from_in_protocol(i_prot)?;
+    match handler.handle_get_columns(args.request) {
+      Ok(handler_return) => {
+        let message_ident = TMessageIdentifier::new("GetColumns", TMessageType::Reply, incoming_sequence_number);
+        o_prot.write_message_begin(&message_ident)?;
+        let ret = CliServiceGetColumnsResult { result_value: Some(handler_return) };
+        ret.write_to_out_protocol(o_prot)?;
+        o_prot.write_message_end()?;
+        o_prot.flush()
+      },
+      Err(e) => {
+        match e {
+          thrift::Error::Application(app_err) => {
+            let message_ident = TMessageIdentifier::new("GetColumns", TMessageType::Exception, incoming_sequence_number);
+            o_prot.write_message_begin(&message_ident)?;
+            thrift::Error::write_application_error_to_out_protocol(&app_err, o_prot)?;
+            o_prot.write_message_end()?;
+            o_prot.flush()
+          },
+          _ => {
+            let ret_err = {
+              ApplicationError::new(
+                ApplicationErrorKind::Unknown,
+                e.to_string()
+              )
+            };
+            let message_ident = TMessageIdentifier::new("GetColumns", TMessageType::Exception, incoming_sequence_number);
+            o_prot.write_message_begin(&message_ident)?;
+            thrift::Error::write_application_error_to_out_protocol(&ret_err, o_prot)?;
+            o_prot.write_message_end()?;
+            o_prot.flush()
+          },
+        }
+      },
+    }
+  }
+  pub fn process_get_functions<H: CliServiceSyncHandler>(handler: &H, incoming_sequence_number: i32, i_prot: &mut dyn TInputProtocol, o_prot: &mut dyn TOutputProtocol) -> thrift::Result<()> {
+    let args = CliServiceGetFunctionsArgs::read_from_in_protocol(i_prot)?;
+    match handler.handle_get_functions(args.request) {
+      Ok(handler_return) => {
+        let message_ident = TMessageIdentifier::new("GetFunctions", TMessageType::Reply, incoming_sequence_number);
+        o_prot.write_message_begin(&message_ident)?;
+        let ret = CliServiceGetFunctionsResult { result_value: Some(handler_return) };
+        ret.write_to_out_protocol(o_prot)?;
+        o_prot.write_message_end()?;
+        o_prot.flush()
+      },
+      Err(e) => {
+        match e {
+          thrift::Error::Application(app_err) => {
+            let message_ident = TMessageIdentifier::new("GetFunctions", TMessageType::Exception, incoming_sequence_number);
+            o_prot.write_message_begin(&message_ident)?;
+            thrift::Error::write_application_error_to_out_protocol(&app_err, o_prot)?;
+            o_prot.write_message_end()?;
+            o_prot.flush()
+          },
+          _ => {
+            let ret_err = {
+              ApplicationError::new(
+                ApplicationErrorKind::Unknown,
+                e.to_string()
+              )
+            };
+            let message_ident = TMessageIdentifier::new("GetFunctions", TMessageType::Exception, incoming_sequence_number);
+            o_prot.write_message_begin(&message_ident)?;
+            thrift::Error::write_application_error_to_out_protocol(&ret_err, o_prot)?;
+            o_prot.write_message_end()?;
+            o_prot.flush()
+          },
+        }
+      },
+    }
+  }
+  pub fn process_get_log<H: CliServiceSyncHandler>(handler: &H, incoming_sequence_number: i32, i_prot: &mut dyn TInputProtocol, o_prot: &mut dyn TOutputProtocol) -> thrift::Result<()> {
+    let args = CliServiceGetLogArgs::read_from_in_protocol(i_prot)?;
+    match handler.handle_get_log(args.request) {
+      Ok(handler_return) => {
+        let message_ident = TMessageIdentifier::new("GetLog", TMessageType::Reply, incoming_sequence_number);
+        o_prot.write_message_begin(&message_ident)?;
+        let ret = CliServiceGetLogResult { result_value: Some(handler_return) };
+        ret.write_to_out_protocol(o_prot)?;
+        o_prot.write_message_end()?;
+        o_prot.flush()
+      },
+      Err(e) => {
+        match e {
+          thrift::Error::Application(app_err) => {
+            let message_ident = TMessageIdentifier::new("GetLog", TMessageType::Exception, incoming_sequence_number);
+            o_prot.write_message_begin(&message_ident)?;
+            thrift::Error::write_application_error_to_out_protocol(&app_err, o_prot)?;
+            o_prot.write_message_end()?;
+            o_prot.flush()
+          },
+          _ => {
+            let ret_err = {
+              ApplicationError::new(
+                ApplicationErrorKind::Unknown,
+                e.to_string()
+              )
+            };
+            let message_ident = TMessageIdentifier::new("GetLog", TMessageType::Exception, incoming_sequence_number);
+            o_prot.write_message_begin(&message_ident)?;
+            thrift::Error::write_application_error_to_out_protocol(&ret_err, o_prot)?;
+            o_prot.write_message_end()?;
+            o_prot.flush()
+          },
+        }
+      },
+    }
+  }
 }
 
 impl <H: CliServiceSyncHandler> TProcessor for CliServiceSyncProcessor<H> {
@@ -2916,6 +4406,30 @@ impl <H: CliServiceSyncHandler> TProcessor for CliServiceSyncProcessor<H> {
       },
       "FetchResults" => {
         self.process_fetch_results(message_ident.sequence_number, i_prot, o_prot)
+      },
+      "GetInfo" => {
+        self.process_get_info(message_ident.sequence_number, i_prot, o_prot)
+      },
+      "GetCatalogs" => {
+        self.process_get_catalogs(message_ident.sequence_number, i_prot, o_prot)
+      },
+      "GetSchemas" => {
+        self.process_get_schemas(message_ident.sequence_number, i_prot, o_prot)
+      },
+      "GetTableTypes" => {
+        self.process_get_table_types(message_ident.sequence_number, i_prot, o_prot)
+      },
+      "GetTables" => {
+        self.process_get_tables(message_ident.sequence_number, i_prot, o_prot)
+      },
+      "GetColumns" => {
+        self.process_get_columns(message_ident.sequence_number, i_prot, o_prot)
+      },
+      "GetFunctions" => {
+        self.process_get_functions(message_ident.sequence_number, i_prot, o_prot)
+      },
+      "GetLog" => {
+        self.process_get_log(message_ident.sequence_number, i_prot, o_prot)
       },
       method => {
         Err(
@@ -3271,13 +4785,13 @@ impl CliServiceExecuteStatementResult {
 
 #[derive(Clone, Debug, Eq, Hash, Ord, PartialEq, PartialOrd)]
 struct CliServiceGetOperationStatusArgs {
-  request: OperationRequest,
+  request: OperationStatusRequest,
 }
 
 impl CliServiceGetOperationStatusArgs {
   fn read_from_in_protocol(i_prot: &mut dyn TInputProtocol) -> thrift::Result<CliServiceGetOperationStatusArgs> {
     i_prot.read_struct_begin()?;
-    let mut f_1: Option<OperationRequest> = None;
+    let mut f_1: Option<OperationStatusRequest> = None;
     loop {
       let field_ident = i_prot.read_field_begin()?;
       if field_ident.field_type == TType::Stop {
@@ -3286,7 +4800,7 @@ impl CliServiceGetOperationStatusArgs {
       let field_id = field_id(&field_ident)?;
       match field_id {
         1 => {
-          let val = OperationRequest::read_from_in_protocol(i_prot)?;
+          let val = OperationStatusRequest::read_from_in_protocol(i_prot)?;
           f_1 = Some(val);
         },
         _ => {
@@ -3809,6 +5323,894 @@ impl CliServiceFetchResultsResult {
   }
   fn write_to_out_protocol(&self, o_prot: &mut dyn TOutputProtocol) -> thrift::Result<()> {
     let struct_ident = TStructIdentifier::new("CliServiceFetchResultsResult");
+    o_prot.write_struct_begin(&struct_ident)?;
+    if let Some(ref fld_var) = self.result_value {
+      o_prot.write_field_begin(&TFieldIdentifier::new("result_value", TType::Struct, 0))?;
+      fld_var.write_to_out_protocol(o_prot)?;
+      o_prot.write_field_end()?
+    }
+    o_prot.write_field_stop()?;
+    o_prot.write_struct_end()
+  }
+}
+
+//
+// CliServiceGetInfoArgs
+//
+
+#[derive(Clone, Debug, Eq, Hash, Ord, PartialEq, PartialOrd)]
+struct CliServiceGetInfoArgs {
+  request: InfoRequest,
+}
+
+impl CliServiceGetInfoArgs {
+  fn read_from_in_protocol(i_prot: &mut dyn TInputProtocol) -> thrift::Result<CliServiceGetInfoArgs> {
+    i_prot.read_struct_begin()?;
+    let mut f_1: Option<InfoRequest> = None;
+    loop {
+      let field_ident = i_prot.read_field_begin()?;
+      if field_ident.field_type == TType::Stop {
+        break;
+      }
+      let field_id = field_id(&field_ident)?;
+      match field_id {
+        1 => {
+          let val = InfoRequest::read_from_in_protocol(i_prot)?;
+          f_1 = Some(val);
+        },
+        _ => {
+          i_prot.skip(field_ident.field_type)?;
+        },
+      };
+      i_prot.read_field_end()?;
+    }
+    i_prot.read_struct_end()?;
+    verify_required_field_exists("CliServiceGetInfoArgs.request", &f_1)?;
+    let ret = CliServiceGetInfoArgs {
+      request: f_1.expect("auto-generated code should have checked for presence of required fields"),
+    };
+    Ok(ret)
+  }
+  fn write_to_out_protocol(&self, o_prot: &mut dyn TOutputProtocol) -> thrift::Result<()> {
+    let struct_ident = TStructIdentifier::new("GetInfo_args");
+    o_prot.write_struct_begin(&struct_ident)?;
+    o_prot.write_field_begin(&TFieldIdentifier::new("request", TType::Struct, 1))?;
+    self.request.write_to_out_protocol(o_prot)?;
+    o_prot.write_field_end()?;
+    o_prot.write_field_stop()?;
+    o_prot.write_struct_end()
+  }
+}
+
+//
+// CliServiceGetInfoResult
+//
+
+#[derive(Clone, Debug, Eq, Hash, Ord, PartialEq, PartialOrd)]
+struct CliServiceGetInfoResult {
+  result_value: Option<InfoReply>,
+}
+
+impl CliServiceGetInfoResult {
+  fn ok_or(self) -> thrift::Result<InfoReply> {
+    if self.result_value.is_some() {
+      Ok(self.result_value.unwrap())
+    } else {
+      Err(
+        thrift::Error::Application(
+          ApplicationError::new(
+            ApplicationErrorKind::MissingResult,
+            "no result received for CliServiceGetInfo"
+          )
+        )
+      )
+    }
+  }
+  fn read_from_in_protocol(i_prot: &mut dyn TInputProtocol) -> thrift::Result<CliServiceGetInfoResult> {
+    i_prot.read_struct_begin()?;
+    let mut f_0: Option<InfoReply> = None;
+    loop {
+      let field_ident = i_prot.read_field_begin()?;
+      if field_ident.field_type == TType::Stop {
+        break;
+      }
+      let field_id = field_id(&field_ident)?;
+      match field_id {
+        0 => {
+          let val = InfoReply::read_from_in_protocol(i_prot)?;
+          f_0 = Some(val);
+        },
+        _ => {
+          i_prot.skip(field_ident.field_type)?;
+        },
+      };
+      i_prot.read_field_end()?;
+    }
+    i_prot.read_struct_end()?;
+    let ret = CliServiceGetInfoResult {
+      result_value: f_0,
+    };
+    Ok(ret)
+  }
+  fn write_to_out_protocol(&self, o_prot: &mut dyn TOutputProtocol) -> thrift::Result<()> {
+    let struct_ident = TStructIdentifier::new("CliServiceGetInfoResult");
+    o_prot.write_struct_begin(&struct_ident)?;
+    if let Some(ref fld_var) = self.result_value {
+      o_prot.write_field_begin(&TFieldIdentifier::new("result_value", TType::Struct, 0))?;
+      fld_var.write_to_out_protocol(o_prot)?;
+      o_prot.write_field_end()?
+    }
+    o_prot.write_field_stop()?;
+    o_prot.write_struct_end()
+  }
+}
+
+//
+// CliServiceGetCatalogsArgs
+//
+
+#[derive(Clone, Debug, Eq, Hash, Ord, PartialEq, PartialOrd)]
+struct CliServiceGetCatalogsArgs {
+  request: SessionRequest,
+}
+
+impl CliServiceGetCatalogsArgs {
+  fn read_from_in_protocol(i_prot: &mut dyn TInputProtocol) -> thrift::Result<CliServiceGetCatalogsArgs> {
+    i_prot.read_struct_begin()?;
+    let mut f_1: Option<SessionRequest> = None;
+    loop {
+      let field_ident = i_prot.read_field_begin()?;
+      if field_ident.field_type == TType::Stop {
+        break;
+      }
+      let field_id = field_id(&field_ident)?;
+      match field_id {
+        1 => {
+          let val = SessionRequest::read_from_in_protocol(i_prot)?;
+          f_1 = Some(val);
+        },
+        _ => {
+          i_prot.skip(field_ident.field_type)?;
+        },
+      };
+      i_prot.read_field_end()?;
+    }
+    i_prot.read_struct_end()?;
+    verify_required_field_exists("CliServiceGetCatalogsArgs.request", &f_1)?;
+    let ret = CliServiceGetCatalogsArgs {
+      request: f_1.expect("auto-generated code should have checked for presence of required fields"),
+    };
+    Ok(ret)
+  }
+  fn write_to_out_protocol(&self, o_prot: &mut dyn TOutputProtocol) -> thrift::Result<()> {
+    let struct_ident = TStructIdentifier::new("GetCatalogs_args");
+    o_prot.write_struct_begin(&struct_ident)?;
+    o_prot.write_field_begin(&TFieldIdentifier::new("request", TType::Struct, 1))?;
+    self.request.write_to_out_protocol(o_prot)?;
+    o_prot.write_field_end()?;
+    o_prot.write_field_stop()?;
+    o_prot.write_struct_end()
+  }
+}
+
+//
+// CliServiceGetCatalogsResult
+//
+
+#[derive(Clone, Debug, Eq, Hash, Ord, PartialEq, PartialOrd)]
+struct CliServiceGetCatalogsResult {
+  result_value: Option<ExecuteReply>,
+}
+
+impl CliServiceGetCatalogsResult {
+  fn ok_or(self) -> thrift::Result<ExecuteReply> {
+    if self.result_value.is_some() {
+      Ok(self.result_value.unwrap())
+    } else {
+      Err(
+        thrift::Error::Application(
+          ApplicationError::new(
+            ApplicationErrorKind::MissingResult,
+            "no result received for CliServiceGetCatalogs"
+          )
+        )
+      )
+    }
+  }
+  fn read_from_in_protocol(i_prot: &mut dyn TInputProtocol) -> thrift::Result<CliServiceGetCatalogsResult> {
+    i_prot.read_struct_begin()?;
+    let mut f_0: Option<ExecuteReply> = None;
+    loop {
+      let field_ident = i_prot.read_field_begin()?;
+      if field_ident.field_type == TType::Stop {
+        break;
+      }
+      let field_id = field_id(&field_ident)?;
+      match field_id {
+        0 => {
+          let val = ExecuteReply::read_from_in_protocol(i_prot)?;
+          f_0 = Some(val);
+        },
+        _ => {
+          i_prot.skip(field_ident.field_type)?;
+        },
+      };
+      i_prot.read_field_end()?;
+    }
+    i_prot.read_struct_end()?;
+    let ret = CliServiceGetCatalogsResult {
+      result_value: f_0,
+    };
+    Ok(ret)
+  }
+  fn write_to_out_protocol(&self, o_prot: &mut dyn TOutputProtocol) -> thrift::Result<()> {
+    let struct_ident = TStructIdentifier::new("CliServiceGetCatalogsResult");
+    o_prot.write_struct_begin(&struct_ident)?;
+    if let Some(ref fld_var) = self.result_value {
+      o_prot.write_field_begin(&TFieldIdentifier::new("result_value", TType::Struct, 0))?;
+      fld_var.write_to_out_protocol(o_prot)?;
+      o_prot.write_field_end()?
+    }
+    o_prot.write_field_stop()?;
+    o_prot.write_struct_end()
+  }
+}
+
+//
+// CliServiceGetSchemasArgs
+//
+
+#[derive(Clone, Debug, Eq, Hash, Ord, PartialEq, PartialOrd)]
+struct CliServiceGetSchemasArgs {
+  request: ListRequest,
+}
+
+impl CliServiceGetSchemasArgs {
+  fn read_from_in_protocol(i_prot: &mut dyn TInputProtocol) -> thrift::Result<CliServiceGetSchemasArgs> {
+    i_prot.read_struct_begin()?;
+    let mut f_1: Option<ListRequest> = None;
+    loop {
+      let field_ident = i_prot.read_field_begin()?;
+      if field_ident.field_type == TType::Stop {
+        break;
+      }
+      let field_id = field_id(&field_ident)?;
+      match field_id {
+        1 => {
+          let val = ListRequest::read_from_in_protocol(i_prot)?;
+          f_1 = Some(val);
+        },
+        _ => {
+          i_prot.skip(field_ident.field_type)?;
+        },
+      };
+      i_prot.read_field_end()?;
+    }
+    i_prot.read_struct_end()?;
+    verify_required_field_exists("CliServiceGetSchemasArgs.request", &f_1)?;
+    let ret = CliServiceGetSchemasArgs {
+      request: f_1.expect("auto-generated code should have checked for presence of required fields"),
+    };
+    Ok(ret)
+  }
+  fn write_to_out_protocol(&self, o_prot: &mut dyn TOutputProtocol) -> thrift::Result<()> {
+    let struct_ident = TStructIdentifier::new("GetSchemas_args");
+    o_prot.write_struct_begin(&struct_ident)?;
+    o_prot.write_field_begin(&TFieldIdentifier::new("request", TType::Struct, 1))?;
+    self.request.write_to_out_protocol(o_prot)?;
+    o_prot.write_field_end()?;
+    o_prot.write_field_stop()?;
+    o_prot.write_struct_end()
+  }
+}
+
+//
+// CliServiceGetSchemasResult
+//
+
+#[derive(Clone, Debug, Eq, Hash, Ord, PartialEq, PartialOrd)]
+struct CliServiceGetSchemasResult {
+  result_value: Option<ExecuteReply>,
+}
+
+impl CliServiceGetSchemasResult {
+  fn ok_or(self) -> thrift::Result<ExecuteReply> {
+    if self.result_value.is_some() {
+      Ok(self.result_value.unwrap())
+    } else {
+      Err(
+        thrift::Error::Application(
+          ApplicationError::new(
+            ApplicationErrorKind::MissingResult,
+            "no result received for CliServiceGetSchemas"
+          )
+        )
+      )
+    }
+  }
+  fn read_from_in_protocol(i_prot: &mut dyn TInputProtocol) -> thrift::Result<CliServiceGetSchemasResult> {
+    i_prot.read_struct_begin()?;
+    let mut f_0: Option<ExecuteReply> = None;
+    loop {
+      let field_ident = i_prot.read_field_begin()?;
+      if field_ident.field_type == TType::Stop {
+        break;
+      }
+      let field_id = field_id(&field_ident)?;
+      match field_id {
+        0 => {
+          let val = ExecuteReply::read_from_in_protocol(i_prot)?;
+          f_0 = Some(val);
+        },
+        _ => {
+          i_prot.skip(field_ident.field_type)?;
+        },
+      };
+      i_prot.read_field_end()?;
+    }
+    i_prot.read_struct_end()?;
+    let ret = CliServiceGetSchemasResult {
+      result_value: f_0,
+    };
+    Ok(ret)
+  }
+  fn write_to_out_protocol(&self, o_prot: &mut dyn TOutputProtocol) -> thrift::Result<()> {
+    let struct_ident = TStructIdentifier::new("CliServiceGetSchemasResult");
+    o_prot.write_struct_begin(&struct_ident)?;
+    if let Some(ref fld_var) = self.result_value {
+      o_prot.write_field_begin(&TFieldIdentifier::new("result_value", TType::Struct, 0))?;
+      fld_var.write_to_out_protocol(o_prot)?;
+      o_prot.write_field_end()?
+    }
+    o_prot.write_field_stop()?;
+    o_prot.write_struct_end()
+  }
+}
+
+//
+// CliServiceGetTableTypesArgs
+//
+
+#[derive(Clone, Debug, Eq, Hash, Ord, PartialEq, PartialOrd)]
+struct CliServiceGetTableTypesArgs {
+  request: SessionRequest,
+}
+
+impl CliServiceGetTableTypesArgs {
+  fn read_from_in_protocol(i_prot: &mut dyn TInputProtocol) -> thrift::Result<CliServiceGetTableTypesArgs> {
+    i_prot.read_struct_begin()?;
+    let mut f_1: Option<SessionRequest> = None;
+    loop {
+      let field_ident = i_prot.read_field_begin()?;
+      if field_ident.field_type == TType::Stop {
+        break;
+      }
+      let field_id = field_id(&field_ident)?;
+      match field_id {
+        1 => {
+          let val = SessionRequest::read_from_in_protocol(i_prot)?;
+          f_1 = Some(val);
+        },
+        _ => {
+          i_prot.skip(field_ident.field_type)?;
+        },
+      };
+      i_prot.read_field_end()?;
+    }
+    i_prot.read_struct_end()?;
+    verify_required_field_exists("CliServiceGetTableTypesArgs.request", &f_1)?;
+    let ret = CliServiceGetTableTypesArgs {
+      request: f_1.expect("auto-generated code should have checked for presence of required fields"),
+    };
+    Ok(ret)
+  }
+  fn write_to_out_protocol(&self, o_prot: &mut dyn TOutputProtocol) -> thrift::Result<()> {
+    let struct_ident = TStructIdentifier::new("GetTableTypes_args");
+    o_prot.write_struct_begin(&struct_ident)?;
+    o_prot.write_field_begin(&TFieldIdentifier::new("request", TType::Struct, 1))?;
+    self.request.write_to_out_protocol(o_prot)?;
+    o_prot.write_field_end()?;
+    o_prot.write_field_stop()?;
+    o_prot.write_struct_end()
+  }
+}
+
+//
+// CliServiceGetTableTypesResult
+//
+
+#[derive(Clone, Debug, Eq, Hash, Ord, PartialEq, PartialOrd)]
+struct CliServiceGetTableTypesResult {
+  result_value: Option<ExecuteReply>,
+}
+
+impl CliServiceGetTableTypesResult {
+  fn ok_or(self) -> thrift::Result<ExecuteReply> {
+    if self.result_value.is_some() {
+      Ok(self.result_value.unwrap())
+    } else {
+      Err(
+        thrift::Error::Application(
+          ApplicationError::new(
+            ApplicationErrorKind::MissingResult,
+            "no result received for CliServiceGetTableTypes"
+          )
+        )
+      )
+    }
+  }
+  fn read_from_in_protocol(i_prot: &mut dyn TInputProtocol) -> thrift::Result<CliServiceGetTableTypesResult> {
+    i_prot.read_struct_begin()?;
+    let mut f_0: Option<ExecuteReply> = None;
+    loop {
+      let field_ident = i_prot.read_field_begin()?;
+      if field_ident.field_type == TType::Stop {
+        break;
+      }
+      let field_id = field_id(&field_ident)?;
+      match field_id {
+        0 => {
+          let val = ExecuteReply::read_from_in_protocol(i_prot)?;
+          f_0 = Some(val);
+        },
+        _ => {
+          i_prot.skip(field_ident.field_type)?;
+        },
+      };
+      i_prot.read_field_end()?;
+    }
+    i_prot.read_struct_end()?;
+    let ret = CliServiceGetTableTypesResult {
+      result_value: f_0,
+    };
+    Ok(ret)
+  }
+  fn write_to_out_protocol(&self, o_prot: &mut dyn TOutputProtocol) -> thrift::Result<()> {
+    let struct_ident = TStructIdentifier::new("CliServiceGetTableTypesResult");
+    o_prot.write_struct_begin(&struct_ident)?;
+    if let Some(ref fld_var) = self.result_value {
+      o_prot.write_field_begin(&TFieldIdentifier::new("result_value", TType::Struct, 0))?;
+      fld_var.write_to_out_protocol(o_prot)?;
+      o_prot.write_field_end()?
+    }
+    o_prot.write_field_stop()?;
+    o_prot.write_struct_end()
+  }
+}
+
+//
+// CliServiceGetTablesArgs
+//
+
+#[derive(Clone, Debug, Eq, Hash, Ord, PartialEq, PartialOrd)]
+struct CliServiceGetTablesArgs {
+  request: TablesRequest,
+}
+
+impl CliServiceGetTablesArgs {
+  fn read_from_in_protocol(i_prot: &mut dyn TInputProtocol) -> thrift::Result<CliServiceGetTablesArgs> {
+    i_prot.read_struct_begin()?;
+    let mut f_1: Option<TablesRequest> = None;
+    loop {
+      let field_ident = i_prot.read_field_begin()?;
+      if field_ident.field_type == TType::Stop {
+        break;
+      }
+      let field_id = field_id(&field_ident)?;
+      match field_id {
+        1 => {
+          let val = TablesRequest::read_from_in_protocol(i_prot)?;
+          f_1 = Some(val);
+        },
+        _ => {
+          i_prot.skip(field_ident.field_type)?;
+        },
+      };
+      i_prot.read_field_end()?;
+    }
+    i_prot.read_struct_end()?;
+    verify_required_field_exists("CliServiceGetTablesArgs.request", &f_1)?;
+    let ret = CliServiceGetTablesArgs {
+      request: f_1.expect("auto-generated code should have checked for presence of required fields"),
+    };
+    Ok(ret)
+  }
+  fn write_to_out_protocol(&self, o_prot: &mut dyn TOutputProtocol) -> thrift::Result<()> {
+    let struct_ident = TStructIdentifier::new("GetTables_args");
+    o_prot.write_struct_begin(&struct_ident)?;
+    o_prot.write_field_begin(&TFieldIdentifier::new("request", TType::Struct, 1))?;
+    self.request.write_to_out_protocol(o_prot)?;
+    o_prot.write_field_end()?;
+    o_prot.write_field_stop()?;
+    o_prot.write_struct_end()
+  }
+}
+
+//
+// CliServiceGetTablesResult
+//
+
+#[derive(Clone, Debug, Eq, Hash, Ord, PartialEq, PartialOrd)]
+struct CliServiceGetTablesResult {
+  result_value: Option<ExecuteReply>,
+}
+
+impl CliServiceGetTablesResult {
+  fn ok_or(self) -> thrift::Result<ExecuteReply> {
+    if self.result_value.is_some() {
+      Ok(self.result_value.unwrap())
+    } else {
+      Err(
+        thrift::Error::Application(
+          ApplicationError::new(
+            ApplicationErrorKind::MissingResult,
+            "no result received for CliServiceGetTables"
+          )
+        )
+      )
+    }
+  }
+  fn read_from_in_protocol(i_prot: &mut dyn TInputProtocol) -> thrift::Result<CliServiceGetTablesResult> {
+    i_prot.read_struct_begin()?;
+    let mut f_0: Option<ExecuteReply> = None;
+    loop {
+      let field_ident = i_prot.read_field_begin()?;
+      if field_ident.field_type == TType::Stop {
+        break;
+      }
+      let field_id = field_id(&field_ident)?;
+      match field_id {
+        0 => {
+          let val = ExecuteReply::read_from_in_protocol(i_prot)?;
+          f_0 = Some(val);
+        },
+        _ => {
+          i_prot.skip(field_ident.field_type)?;
+        },
+      };
+      i_prot.read_field_end()?;
+    }
+    i_prot.read_struct_end()?;
+    let ret = CliServiceGetTablesResult {
+      result_value: f_0,
+    };
+    Ok(ret)
+  }
+  fn write_to_out_protocol(&self, o_prot: &mut dyn TOutputProtocol) -> thrift::Result<()> {
+    let struct_ident = TStructIdentifier::new("CliServiceGetTablesResult");
+    o_prot.write_struct_begin(&struct_ident)?;
+    if let Some(ref fld_var) = self.result_value {
+      o_prot.write_field_begin(&TFieldIdentifier::new("result_value", TType::Struct, 0))?;
+      fld_var.write_to_out_protocol(o_prot)?;
+      o_prot.write_field_end()?
+    }
+    o_prot.write_field_stop()?;
+    o_prot.write_struct_end()
+  }
+}
+
+//
+// CliServiceGetColumnsArgs
+//
+
+#[derive(Clone, Debug, Eq, Hash, Ord, PartialEq, PartialOrd)]
+struct CliServiceGetColumnsArgs {
+  request: ColumnsRequest,
+}
+
+impl CliServiceGetColumnsArgs {
+  fn read_from_in_protocol(i_prot: &mut dyn TInputProtocol) -> thrift::Result<CliServiceGetColumnsArgs> {
+    i_prot.read_struct_begin()?;
+    let mut f_1: Option<ColumnsRequest> = None;
+    loop {
+      let field_ident = i_prot.read_field_begin()?;
+      if field_ident.field_type == TType::Stop {
+        break;
+      }
+      let field_id = field_id(&field_ident)?;
+      match field_id {
+        1 => {
+          let val = ColumnsRequest::read_from_in_protocol(i_prot)?;
+          f_1 = Some(val);
+        },
+        _ => {
+          i_prot.skip(field_ident.field_type)?;
+        },
+      };
+      i_prot.read_field_end()?;
+    }
+    i_prot.read_struct_end()?;
+    verify_required_field_exists("CliServiceGetColumnsArgs.request", &f_1)?;
+    let ret = CliServiceGetColumnsArgs {
+      request: f_1.expect("auto-generated code should have checked for presence of required fields"),
+    };
+    Ok(ret)
+  }
+  fn write_to_out_protocol(&self, o_prot: &mut dyn TOutputProtocol) -> thrift::Result<()> {
+    let struct_ident = TStructIdentifier::new("GetColumns_args");
+    o_prot.write_struct_begin(&struct_ident)?;
+    o_prot.write_field_begin(&TFieldIdentifier::new("request", TType::Struct, 1))?;
+    self.request.write_to_out_protocol(o_prot)?;
+    o_prot.write_field_end()?;
+    o_prot.write_field_stop()?;
+    o_prot.write_struct_end()
+  }
+}
+
+//
+// CliServiceGetColumnsResult
+//
+
+#[derive(Clone, Debug, Eq, Hash, Ord, PartialEq, PartialOrd)]
+struct CliServiceGetColumnsResult {
+  result_value: Option<ExecuteReply>,
+}
+
+impl CliServiceGetColumnsResult {
+  fn ok_or(self) -> thrift::Result<ExecuteReply> {
+    if self.result_value.is_some() {
+      Ok(self.result_value.unwrap())
+    } else {
+      Err(
+        thrift::Error::Application(
+          ApplicationError::new(
+            ApplicationErrorKind::MissingResult,
+            "no result received for CliServiceGetColumns"
+          )
+        )
+      )
+    }
+  }
+  fn read_from_in_protocol(i_prot: &mut dyn TInputProtocol) -> thrift::Result<CliServiceGetColumnsResult> {
+    i_prot.read_struct_begin()?;
+    let mut f_0: Option<ExecuteReply> = None;
+    loop {
+      let field_ident = i_prot.read_field_begin()?;
+      if field_ident.field_type == TType::Stop {
+        break;
+      }
+      let field_id = field_id(&field_ident)?;
+      match field_id {
+        0 => {
+          let val = ExecuteReply::read_from_in_protocol(i_prot)?;
+          f_0 = Some(val);
+        },
+        _ => {
+          i_prot.skip(field_ident.field_type)?;
+        },
+      };
+      i_prot.read_field_end()?;
+    }
+    i_prot.read_struct_end()?;
+    let ret = CliServiceGetColumnsResult {
+      result_value: f_0,
+    };
+    Ok(ret)
+  }
+  fn write_to_out_protocol(&self, o_prot: &mut dyn TOutputProtocol) -> thrift::Result<()> {
+    let struct_ident = TStructIdentifier::new("CliServiceGetColumnsResult");
+    o_prot.write_struct_begin(&struct_ident)?;
+    if let Some(ref fld_var) = self.result_value {
+      o_prot.write_field_begin(&TFieldIdentifier::new("result_value", TType::Struct, 0))?;
+      fld_var.write_to_out_protocol(o_prot)?;
+      o_prot.write_field_end()?
+    }
+    o_prot.write_field_stop()?;
+    o_prot.write_struct_end()
+  }
+}
+
+//
+// CliServiceGetFunctionsArgs
+//
+
+#[derive(Clone, Debug, Eq, Hash, Ord, PartialEq, PartialOrd)]
+struct CliServiceGetFunctionsArgs {
+  request: ListRequest,
+}
+
+impl CliServiceGetFunctionsArgs {
+  fn read_from_in_protocol(i_prot: &mut dyn TInputProtocol) -> thrift::Result<CliServiceGetFunctionsArgs> {
+    i_prot.read_struct_begin()?;
+    let mut f_1: Option<ListRequest> = None;
+    loop {
+      let field_ident = i_prot.read_field_begin()?;
+      if field_ident.field_type == TType::Stop {
+        break;
+      }
+      let field_id = field_id(&field_ident)?;
+      match field_id {
+        1 => {
+          let val = ListRequest::read_from_in_protocol(i_prot)?;
+          f_1 = Some(val);
+        },
+        _ => {
+          i_prot.skip(field_ident.field_type)?;
+        },
+      };
+      i_prot.read_field_end()?;
+    }
+    i_prot.read_struct_end()?;
+    verify_required_field_exists("CliServiceGetFunctionsArgs.request", &f_1)?;
+    let ret = CliServiceGetFunctionsArgs {
+      request: f_1.expect("auto-generated code should have checked for presence of required fields"),
+    };
+    Ok(ret)
+  }
+  fn write_to_out_protocol(&self, o_prot: &mut dyn TOutputProtocol) -> thrift::Result<()> {
+    let struct_ident = TStructIdentifier::new("GetFunctions_args");
+    o_prot.write_struct_begin(&struct_ident)?;
+    o_prot.write_field_begin(&TFieldIdentifier::new("request", TType::Struct, 1))?;
+    self.request.write_to_out_protocol(o_prot)?;
+    o_prot.write_field_end()?;
+    o_prot.write_field_stop()?;
+    o_prot.write_struct_end()
+  }
+}
+
+//
+// CliServiceGetFunctionsResult
+//
+
+#[derive(Clone, Debug, Eq, Hash, Ord, PartialEq, PartialOrd)]
+struct CliServiceGetFunctionsResult {
+  result_value: Option<ExecuteReply>,
+}
+
+impl CliServiceGetFunctionsResult {
+  fn ok_or(self) -> thrift::Result<ExecuteReply> {
+    if self.result_value.is_some() {
+      Ok(self.result_value.unwrap())
+    } else {
+      Err(
+        thrift::Error::Application(
+          ApplicationError::new(
+            ApplicationErrorKind::MissingResult,
+            "no result received for CliServiceGetFunctions"
+          )
+        )
+      )
+    }
+  }
+  fn read_from_in_protocol(i_prot: &mut dyn TInputProtocol) -> thrift::Result<CliServiceGetFunctionsResult> {
+    i_prot.read_struct_begin()?;
+    let mut f_0: Option<ExecuteReply> = None;
+    loop {
+      let field_ident = i_prot.read_field_begin()?;
+      if field_ident.field_type == TType::Stop {
+        break;
+      }
+      let field_id = field_id(&field_ident)?;
+      match field_id {
+        0 => {
+          let val = ExecuteReply::read_from_in_protocol(i_prot)?;
+          f_0 = Some(val);
+        },
+        _ => {
+          i_prot.skip(field_ident.field_type)?;
+        },
+      };
+      i_prot.read_field_end()?;
+    }
+    i_prot.read_struct_end()?;
+    let ret = CliServiceGetFunctionsResult {
+      result_value: f_0,
+    };
+    Ok(ret)
+  }
+  fn write_to_out_protocol(&self, o_prot: &mut dyn TOutputProtocol) -> thrift::Result<()> {
+    let struct_ident = TStructIdentifier::new("CliServiceGetFunctionsResult");
+    o_prot.write_struct_begin(&struct_ident)?;
+    if let Some(ref fld_var) = self.result_value {
+      o_prot.write_field_begin(&TFieldIdentifier::new("result_value", TType::Struct, 0))?;
+      fld_var.write_to_out_protocol(o_prot)?;
+      o_prot.write_field_end()?
+    }
+    o_prot.write_field_stop()?;
+    o_prot.write_struct_end()
+  }
+}
+
+//
+// CliServiceGetLogArgs
+//
+
+#[derive(Clone, Debug, Eq, Hash, Ord, PartialEq, PartialOrd)]
+struct CliServiceGetLogArgs {
+  request: OperationRequest,
+}
+
+impl CliServiceGetLogArgs {
+  fn read_from_in_protocol(i_prot: &mut dyn TInputProtocol) -> thrift::Result<CliServiceGetLogArgs> {
+    i_prot.read_struct_begin()?;
+    let mut f_1: Option<OperationRequest> = None;
+    loop {
+      let field_ident = i_prot.read_field_begin()?;
+      if field_ident.field_type == TType::Stop {
+        break;
+      }
+      let field_id = field_id(&field_ident)?;
+      match field_id {
+        1 => {
+          let val = OperationRequest::read_from_in_protocol(i_prot)?;
+          f_1 = Some(val);
+        },
+        _ => {
+          i_prot.skip(field_ident.field_type)?;
+        },
+      };
+      i_prot.read_field_end()?;
+    }
+    i_prot.read_struct_end()?;
+    verify_required_field_exists("CliServiceGetLogArgs.request", &f_1)?;
+    let ret = CliServiceGetLogArgs {
+      request: f_1.expect("auto-generated code should have checked for presence of required fields"),
+    };
+    Ok(ret)
+  }
+  fn write_to_out_protocol(&self, o_prot: &mut dyn TOutputProtocol) -> thrift::Result<()> {
+    let struct_ident = TStructIdentifier::new("GetLog_args");
+    o_prot.write_struct_begin(&struct_ident)?;
+    o_prot.write_field_begin(&TFieldIdentifier::new("request", TType::Struct, 1))?;
+    self.request.write_to_out_protocol(o_prot)?;
+    o_prot.write_field_end()?;
+    o_prot.write_field_stop()?;
+    o_prot.write_struct_end()
+  }
+}
+
+//
+// CliServiceGetLogResult
+//
+
+#[derive(Clone, Debug, Eq, Hash, Ord, PartialEq, PartialOrd)]
+struct CliServiceGetLogResult {
+  result_value: Option<LogReply>,
+}
+
+impl CliServiceGetLogResult {
+  fn ok_or(self) -> thrift::Result<LogReply> {
+    if self.result_value.is_some() {
+      Ok(self.result_value.unwrap())
+    } else {
+      Err(
+        thrift::Error::Application(
+          ApplicationError::new(
+            ApplicationErrorKind::MissingResult,
+            "no result received for CliServiceGetLog"
+          )
+        )
+      )
+    }
+  }
+  fn read_from_in_protocol(i_prot: &mut dyn TInputProtocol) -> thrift::Result<CliServiceGetLogResult> {
+    i_prot.read_struct_begin()?;
+    let mut f_0: Option<LogReply> = None;
+    loop {
+      let field_ident = i_prot.read_field_begin()?;
+      if field_ident.field_type == TType::Stop {
+        break;
+      }
+      let field_id = field_id(&field_ident)?;
+      match field_id {
+        0 => {
+          let val = LogReply::read_from_in_protocol(i_prot)?;
+          f_0 = Some(val);
+        },
+        _ => {
+          i_prot.skip(field_ident.field_type)?;
+        },
+      };
+      i_prot.read_field_end()?;
+    }
+    i_prot.read_struct_end()?;
+    let ret = CliServiceGetLogResult {
+      result_value: f_0,
+    };
+    Ok(ret)
+  }
+  fn write_to_out_protocol(&self, o_prot: &mut dyn TOutputProtocol) -> thrift::Result<()> {
+    let struct_ident = TStructIdentifier::new("CliServiceGetLogResult");
     o_prot.write_struct_begin(&struct_ident)?;
     if let Some(ref fld_var) = self.result_value {
       o_prot.write_field_begin(&TFieldIdentifier::new("result_value", TType::Struct, 0))?;

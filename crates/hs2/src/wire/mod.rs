@@ -17,8 +17,21 @@ impl Status {
         }
         let lines = self.message.into_iter().chain(self.trace.into_iter().flatten());
         let trace = lines.map(text).collect::<Vec<_>>().join("\n");
+        if trace.lines().next().is_some_and(|line| line.contains("Invalid SessionHandle: ")) {
+            return Err(Error::SessionExpired);
+        }
+        let trace = without_handles(&trace);
         Err(ServerError::new(trace, self.sql_state.map(text), self.error_code).into())
     }
+}
+
+/// Hive names a stale handle in its message, as `getHandleIdentifier()=` and a UUID.
+fn without_handles(trace: &str) -> String {
+    let mut parts = trace.split("getHandleIdentifier()=");
+    let before = parts.next().unwrap_or_default().to_owned();
+    parts.fold(before, |kept, part| {
+        kept + part.trim_start_matches(|c: char| c.is_ascii_hexdigit() || c == '-')
+    })
 }
 
 pub fn text(bytes: Vec<u8>) -> String {

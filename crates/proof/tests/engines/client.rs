@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use hs2::{Error, Session};
+use hs2::{Error, Filter, Info, Session, Statement, escape_pattern};
 use proof::{Json, Server, Value, on_every_server, on_servers};
 
 #[test]
@@ -89,5 +89,90 @@ fn a_statement_that_fails_in_beeline_fails_the_test() {
         assert!(outcome.is_err_and(|error| error.to_string().contains("Table not found 'absent'")));
         assert_eq!(database.query_text("SHOW TABLES")?, [["t"]]);
         Ok(())
+    });
+}
+
+#[test]
+fn the_catalog_is_listed_by_pattern() {
+    on_every_server(|database| {
+        database.run_script(
+            "CREATE TABLE a_b (price decimal(10,2) COMMENT 'net', tags array<string>) PARTITIONED BY (day string);
+             CREATE TABLE axb (code varchar(3)); CREATE VIEW v AS SELECT code FROM axb",
+        )?;
+        let (session, here) = (database.session(), Filter::default().schema(escape_pattern(database.name())));
+        let names = |filter: Filter| {
+            session.tables(&filter).map(|all| all.into_iter().map(|table| table.name).collect::<Vec<_>>())
+        };
+        assert_eq!(names(here.clone().name("a_b"))?, ["a_b", "axb"]);
+        assert_eq!(names(here.clone().name(escape_pattern("a_b")))?, ["a_b"]);
+        assert_eq!(names(here.clone().table_types(["VIEW"]))?, ["v"]);
+
+        let columns = session.columns(&here.clone().name(escape_pattern("a_b")))?;
+        let described: Vec<_> =
+            columns.iter().map(|c| format!("{} {} {}", c.name, c.type_name, c.comment)).collect();
+        assert_eq!(described, ["price decimal(10,2) net", "tags array<string> ", "day string "]);
+        assert_eq!(session.columns(&here.clone().name("axb").column("co%"))?[0].type_name, "varchar(3)");
+
+        assert!(session.schemas(&here)?.contains(&database.name().to_owned()));
+        assert!(session.table_types()?.contains(&"VIEW".to_owned()));
+        assert_eq!(session.catalogs()?, [""; 0]);
+        assert!(
+            session
+                .functions(&Filter::default().name("concat%"))?
+                .iter()
+                .any(|function| function.name == "concat_ws")
+        );
+        Ok(())
+    });
+}
+
+#[test]
+fn a_server_tells_what_it_is() {
+    on_every_server(|database| {
+        let (product, major) = match database.server() {
+            Server::Hive4 => ("Apache Hive", "4."),
+            Server::Hive3 => ("Apache Hive", "3."),
+            Server::Hive2 => ("Apache Hive", "2."),
+            Server::Spark => ("Spark SQL", "4."),
+        };
+        let session = database.session();
+        assert_eq!(session.info(Info::Product)?, product);
+        assert!(
+            session.info(Info::Version)?.starts_with(major) && !session.info(Info::ServerName)?.is_empty()
+        );
+        Ok(())
+    });
+}
+
+#[test]
+fn a_url_sets_the_database_variables_and_fetch_size() {
+    on_every_server(|database| {
+        database.write("t/all.txt", "1\n2\n3\n")?;
+        let location = database.location("t");
+        database
+            .execute(&format!("CREATE EXTERNAL TABLE t (n int) STORED AS TEXTFILE LOCATION '{location}'"))?;
+        let session = Session::connect(&format!("{};fetchSize=2#town=Oslo", database.url()?))?;
+        let query = "SELECT current_database(), '${hivevar:town}', CAST(n AS decimal(5,1)) FROM t";
+        let mut operation = session.submit(query)?;
+        operation.wait()?;
+        operation.logs()?;
+        let mut rows = operation.into_rows()?;
+        assert_eq!(rows.columns()[2].type_name(), "decimal(5,1)");
+        let first = rows.next_chunk()?.expect("a first batch");
+        assert!(first.row(0).map(Value::to_string).eq([database.name(), "Oslo", "1.0"]));
+        assert_eq!(first.len(), 2);
+        rows.rewind();
+        assert_eq!(rows.into_chunk()?.len(), 3);
+        Ok(())
+    });
+}
+
+#[test]
+fn an_overlay_holds_for_one_statement() {
+    on_servers(&[Server::Hive4, Server::Hive3, Server::Hive2], |database| {
+        let query = "SELECT 1 AS `a b`";
+        let strict = Statement::new(query).setting("hive.support.quoted.identifiers", "none");
+        assert!(matches!(database.session().execute(strict), Err(Error::Server(_))));
+        Ok(database.session().execute(query)?)
     });
 }

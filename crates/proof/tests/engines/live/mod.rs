@@ -1,0 +1,4 @@
+//! The client in each of a server's modes, and the commands that talk to one.
+
+mod modes;
+mod sql;
