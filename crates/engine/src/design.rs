@@ -4,7 +4,7 @@ use crate::choice::Choice;
 use crate::error::Error;
 use crate::finding::{Code, Finding, Severity};
 use crate::folders::Folders;
-use crate::import::Imported;
+use crate::import;
 use crate::migrate::{Migration, migrate};
 use crate::plan::{self, Column, Placing, Request, SideFile, TableName};
 use crate::rows::Question;
@@ -51,7 +51,7 @@ pub fn design(survey: &Survey, settings: &Settings) -> Result<Design, Error> {
         findings.push(Finding::warning(Code::PartialRead, message));
     }
     let existing =
-        (!survey.ddl.is_empty()).then(|| Imported::find(&survey.ddl, settings, &mut findings)).transpose()?;
+        (!survey.ddl.is_empty()).then(|| import::find(&survey.ddl, settings, &mut findings)).transpose()?;
     let completed = existing.as_ref().map(|table| table.complete(settings, survey));
     let request = Request::new(survey, completed.as_ref().unwrap_or(settings))?;
     let draft = match &existing {
@@ -105,11 +105,14 @@ fn new_table(survey: &Survey, request: Request, findings: &mut Vec<Finding>) -> 
 
     let (mut plan, schema) = match request.existing {
         Some(table) => table.plan(survey, request, findings)?,
-        None if survey.is_avro() => plan::avro::plan(survey, request, findings)?,
+        None if survey.is_avro() => plan::avro_beside_keys(survey, request, findings)?,
         None => plan_json(survey, request, findings)?,
     };
     plan::edited::apply(&mut plan, &schema, survey, request, findings)?;
     let folders = placing.finish(&mut plan, &schema, survey, findings)?;
+    if let Some(table) = request.existing.filter(|table| table.is_restated(request.settings)) {
+        table.restate(&mut plan, request.target);
+    }
     Ok(Draft { plan, schema, table: placing.table, folders, migration: None })
 }
 

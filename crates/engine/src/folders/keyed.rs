@@ -31,8 +31,27 @@ pub fn parse(path: &str) -> Option<KeyedPath<'_>> {
     })
 }
 
-/// Whether every value in the path is one that Hive writes with no escape. Its `MSCK REPAIR` takes no other.
+/// The values in a partition's name, such as `dt=2020-01-31/hour=07`, if it has just these keys.
+pub fn values_of(name: &str, keys: &[String]) -> Option<Vec<String>> {
+    let path = parse(name).filter(|path| path.above.is_empty() && path.folder == name)?;
+    let is_same = |(own, key): (&&str, &String)| own.eq_ignore_ascii_case(key);
+    (path.keys.len() == keys.len() && path.keys.iter().zip(keys).all(is_same)).then_some(path.values)
+}
+
+/// The folders that Hive would write for these values.
+pub fn folder(keys: &[String], values: &[String]) -> String {
+    let escaped =
+        |c: char| if is_escaped(c) || c == '/' { format!("%{:02X}", u32::from(c)) } else { c.to_string() };
+    let step =
+        |(key, value): (&String, &String)| format!("{key}={}", String::from_iter(value.chars().map(escaped)));
+    Vec::from_iter(keys.iter().zip(values).map(step)).join("/")
+}
+
+/// Whether every value in the path is one that Hive writes with no escape. By default, `MSCK REPAIR` fails on others.
 pub fn is_plain(path: &str) -> bool {
-    let is_escaped = |c: char| c.is_control() || "\"#%'*:=?\\{[]^".contains(c);
     path.split('/').filter_map(pair).all(|(_, value)| !value.is_empty() && !value.contains(is_escaped))
+}
+
+fn is_escaped(character: char) -> bool {
+    character.is_ascii_control() || "\"#%'*:=?\\{[]^".contains(character)
 }

@@ -1,14 +1,15 @@
 //! Which kind of layout a tree of folders has, and its partitions.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use jiff::civil::Date;
 
 use super::dates::{self, Calendar};
 use super::keyed::{self, KeyedPath};
 use super::tree::{Tree, join};
-use super::{FolderSettings, LayoutKind, MAX_PARTITIONS, Partition};
+use super::{FolderSettings, Folders, LayoutKind, Listed, MAX_PARTITIONS, Partition, steps_of};
 use crate::error::Error;
+use crate::import::Imported;
 use crate::input::Input;
 use crate::plan::Request;
 use crate::wording::grouped;
@@ -38,7 +39,7 @@ impl Layout {
         let mut layout = if settings.recursive {
             Layout::recursive(None)
         } else if tree.folders.keys().all(String::is_empty) {
-            Layout::default()
+            request.existing.and_then(Layout::declared).unwrap_or_default()
         } else if let Some(keyed) = Layout::keyed(&tree) {
             keyed
         } else if let Some(folder) = tree.mixed_folder() {
@@ -64,18 +65,31 @@ impl Layout {
         self.keys.iter().filter(|_| self.kind == LayoutKind::Keyed).map(|key| key.to_lowercase()).collect()
     }
 
+    /// What people are shown of it, before any table has named its keys.
+    pub fn shown(&self) -> Folders {
+        let (mapping, partitions) = (self.tree.mapping.clone(), self.partitions.clone());
+        Folders { kind: self.kind, mapping, columns: self.keys.clone(), partitions, ..Folders::default() }
+    }
+
     /// Where a folder below `LOCATION` lies, if that is known.
     pub fn locate(&self, folder: &str) -> Option<String> {
         self.tree.location.as_deref().map(|location| join(location, folder))
     }
 
-    /// The folder that a partition of these values would have, for a table that someone else made.
-    pub fn folder_of(&self, values: &[String]) -> Option<String> {
-        let seen = || {
-            let is_it = |partition: &&Partition| partition.values == values || [&*partition.folder] == values;
-            self.partitions.iter().find(is_it).map(|partition| partition.folder.clone())
-        };
-        let dated = || match (&self.calendar.series[..], values) {
+    /// Gives the folder that a partition of some values would have, for a table that someone else made.
+    pub fn folder_finder(&self) -> impl Fn(&[String]) -> Option<String> {
+        let mut seen: HashMap<&[String], &String> = HashMap::new();
+        for Partition { folder, values, .. } in &self.partitions {
+            seen.extend([(&values[..], folder), (std::slice::from_ref(folder), folder)]);
+        }
+        move |values| seen.get(values).map(|folder| (*folder).clone()).or_else(|| self.unseen_folder(values))
+    }
+
+    fn unseen_folder(&self, values: &[String]) -> Option<String> {
+        match (&self.calendar.series[..], values) {
+            _ if self.kind == LayoutKind::Keyed && values.len() == self.keys.len() => {
+                Some(join(&self.root, &keyed::folder(&self.keys, values)))
+            }
             ([series], [day, hour @ ..]) if hour.len() == usize::from(series.is_hourly) => {
                 let (date, hour) = (dates::find(day)?, hour.first().map_or("", String::as_str));
                 if (date.series.separator, date.series.year_is_last)
@@ -87,8 +101,27 @@ impl Layout {
                 Some(series.folder(date.day(order)?, hour, order, self.calendar.lacks_zeros))
             }
             _ => None,
+        }
+    }
+
+    /// The partitions that a script adds by name, or else `key=value` folders.
+    fn declared(existing: &Imported) -> Option<Layout> {
+        let keys: Vec<String> = existing.keys().into_iter().map(|key| key.stored).collect();
+        let root = steps_of(existing.table.location.as_deref().unwrap_or_default());
+        let partition = |(values, location): &Listed| {
+            let below = location
+                .as_deref()
+                .and_then(|location| Some(steps_of(location).strip_prefix(&root[..])?.join("/")));
+            let folder = below.unwrap_or_else(|| keyed::folder(&keys, values));
+            Partition { folder, values: values.clone(), inputs: Vec::new() }
         };
-        dated().or_else(seen)
+        let partitions: Vec<Partition> = existing.table.partitions.iter().map(partition).collect();
+        let kind = if partitions.is_empty() || existing.table.is_repaired {
+            LayoutKind::Keyed
+        } else {
+            LayoutKind::Named
+        };
+        (!keys.is_empty()).then_some(Layout { kind, keys, partitions, ..Layout::default() })
     }
 
     fn recursive(obstacle: Option<String>) -> Layout {
@@ -125,9 +158,9 @@ impl Layout {
         let calendar = Calendar::new(&Vec::from_iter(&seen), settings.day_order);
         let mut folders = tree.folders.clone();
         if let Some(range) = &settings.days {
-            range_folders(range, &calendar)?
-                .into_iter()
-                .for_each(|path| drop(folders.entry(path).or_default()));
+            for path in range_folders(range, &calendar)? {
+                folders.entry(path).or_default();
+            }
         }
         let mut keys = vec![if seen.len() == tree.folders.len() { "dt" } else { "batch" }.to_owned()];
         keys.extend(calendar.series.iter().any(|series| series.is_hourly).then(|| "hour".to_owned()));

@@ -2,18 +2,26 @@
 
 mod dates;
 mod keyed;
+mod keys;
 mod layout;
 mod listing;
 mod partitions;
+mod register;
 mod report;
 mod tree;
+mod uri;
 
 use serde::{Deserialize, Serialize};
 
+pub(crate) use keyed::values_of;
+pub(crate) use keys::{Key, make_room, with_keys};
 pub(crate) use layout::Layout;
-pub(crate) use partitions::{add_partitions, apply, repair};
-pub use tree::{converted_paths, is_partition_folder, is_stray, needs_folders};
-pub(crate) use tree::{join, name};
+pub(crate) use partitions::{SPARK_RECURSION, apply, recursion};
+pub(crate) use register::{Listed, add_partitions, located, repair};
+pub use report::left_out;
+pub(crate) use tree::{chosen_partition, is_stray, join, name};
+pub use tree::{converted_paths, needs_folders};
+pub(crate) use uri::{is_same_place, overlap, steps_of};
 
 use crate::choice::choice;
 
@@ -66,6 +74,8 @@ pub struct Folders {
     pub partitions: Vec<Partition>,
     /// How files that arrive later get into the table.
     pub tomorrow: String,
+    /// A conversion gives a folder with a file for each input, and not one file.
+    pub are_converted_apart: bool,
 }
 
 #[derive(Clone, Debug, PartialEq)]

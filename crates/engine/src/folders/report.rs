@@ -1,7 +1,8 @@
 //! What the user should know about a layout.
 
 use super::keyed::DEFAULT_PARTITION;
-use super::{DayOrder, Layout, LayoutKind, dates, is_partition_folder};
+use super::tree::{is_partition_folder, is_stray};
+use super::{DayOrder, Layout, LayoutKind, dates};
 use crate::finding::{Code, Finding, Fix, Location, Severity};
 use crate::input::Input;
 use crate::plan::Request;
@@ -10,6 +11,8 @@ use crate::wording::counted;
 
 /// How Flume, Hadoop's copy command and others name a file while they write it.
 const UNFINISHED_ENDINGS: [&str; 4] = [".tmp", "._COPYING_", ".inprogress", ".crdownload"];
+
+const LEFT_OUT: &str = "The folder +tmp holds unfinished files, which were left out.";
 
 pub fn report(
     layout: &Layout,
@@ -37,8 +40,18 @@ pub fn report(
     }
 }
 
+/// Takes the unfinished files out of the inputs of a conversion, and says so if there were any.
+pub fn left_out<T>(inputs: &mut Vec<(Input, T)>) -> Option<Finding> {
+    let strays: Vec<_> = inputs.extract_if(.., |(input, _)| is_stray(input)).collect();
+    let finding = Finding::note(Code::Stray, LEFT_OUT).count(strays.len() as u64);
+    Some(finding.first(place(&strays.first()?.0)))
+}
+
+fn place(input: &Input) -> Location {
+    Location { file: input.label.clone(), line: None }
+}
+
 fn strays(layout: &Layout, survey: &Survey) -> Vec<Finding> {
-    let place = |input: &Input| Location { file: input.label.clone(), line: None };
     let mut findings = Vec::new();
     if !survey.strays.is_empty() || layout.tree.lists_stray {
         let is_read = |input: &Input| {
@@ -51,7 +64,7 @@ fn strays(layout: &Layout, survey: &Survey) -> Vec<Finding> {
             }
             false => (Severity::Warning, "It is in no partition, so the table does not read it."),
         };
-        let message = format!("The folder +tmp holds unfinished files, which were left out. {effect}");
+        let message = format!("{LEFT_OUT} {effect}");
         let first = survey.strays.iter().min_by_key(|input| input.index).map(place);
         findings.push(Finding::new(severity, Code::Stray, message).first(first));
     }
@@ -90,7 +103,7 @@ fn repaired(layout: &Layout, request: &Request) -> Vec<Finding> {
     let unrepaired = layout.unrepaired(request.target).count() as u64;
     if unrepaired > 0 {
         let message = format!(
-            "MSCK REPAIR passes over values that are empty or hold escapes or punctuation. The script adds {} \
+            "MSCK REPAIR misses values that are empty or that Hive would escape otherwise. The script adds {} \
              of this kind by name. Give a listing of the table to add any others.",
             counted(unrepaired, "folder")
         );

@@ -40,7 +40,9 @@ impl Tree {
             let listed = listing::read(text, location, &tops)?;
             // Files chosen without their folders are a sample, and the listing tells where such files lie.
             tree.folders.retain(|folder, _| !folder.is_empty());
-            listed.folders.into_iter().for_each(|folder| drop(tree.folders.entry(folder).or_default()));
+            for folder in listed.folders {
+                tree.folders.entry(folder).or_default();
+            }
             (tree.location, tree.lists_stray) = (listed.location, listed.has_stray);
         }
         let base = join(tree.location.as_deref().unwrap_or(LOCATION_PLACEHOLDER), under);
@@ -90,6 +92,13 @@ pub fn name<'a>(inputs: &[&'a Input], location: Option<&'a str>) -> &'a str {
     }
 }
 
+/// The one chosen folder, if it is named like a partition and is not the location itself.
+pub fn chosen_partition(inputs: &[&Input], location: Option<&str>) -> Option<String> {
+    let name =
+        inputs.first()?.chosen_name().filter(|name| is_one_folder(inputs) && is_partition_folder(name))?;
+    (location.and_then(|location| super::steps_of(location).pop()) != Some(name)).then(|| name.to_owned())
+}
+
 pub fn join(folder: &str, below: &str) -> String {
     match (folder, below) {
         ("", path) | (path, "") => path.to_owned(),
@@ -118,8 +127,8 @@ pub fn needs_folders(inputs: &[&Input]) -> bool {
     inputs.iter().any(|input| !is_stray(input) && place(input, is_one_folder).contains('/'))
 }
 
-/// Where each input's converted file lies in the folder that stands for `LOCATION`. Strays have no place.
-pub fn converted_paths(inputs: &[&Input], to: Conversion) -> Vec<Option<String>> {
+/// Where each input's converted file lies in the folder that stands for the chosen one.
+pub fn converted_paths(inputs: &[&Input], to: Conversion) -> Vec<String> {
     let is_one_folder = is_one_folder(inputs);
     let mut taken = HashSet::new();
     let mut path_of = |input: &Input| {
@@ -138,5 +147,5 @@ pub fn converted_paths(inputs: &[&Input], to: Conversion) -> Vec<Option<String>>
         }
         format!("{stem}.{}", to.name())
     };
-    inputs.iter().map(|input| (!is_stray(input)).then(|| path_of(input))).collect()
+    inputs.iter().map(|input| path_of(input)).collect()
 }

@@ -3,6 +3,7 @@
 pub(crate) mod avro;
 mod column;
 mod columnar;
+mod columnar_types;
 pub(crate) mod edited;
 pub(crate) mod json;
 pub(crate) mod only_ddl;
@@ -12,9 +13,9 @@ mod steps;
 mod table_name;
 
 pub use column::{Column, SqlType};
-pub(crate) use columnar::plain_name;
+pub(crate) use columnar_types::plain_name;
 pub use options::TableOptions;
-pub(crate) use placing::Placing;
+pub(crate) use placing::{Placing, avro_beside_keys};
 pub use steps::{Plan, SideFile, Step, Storage, Table, View};
 pub use table_name::TableName;
 

@@ -40,11 +40,29 @@ impl<'a> Placing<'a> {
         findings: &mut Vec<Finding>,
     ) -> Result<Folders, Error> {
         super::options::apply(plan, &self.source, findings)?;
-        let folders = folders::apply(plan, &self.layout, survey, &self.source, findings);
+        let folders = folders::apply(plan, &self.layout, schema, survey, &self.source, findings);
         if let Some(format) = self.copy {
             let source = columnar::Source { request: &self.source, schema };
             columnar::add_copy(plan, &self.table, format, &source, findings)?;
         }
         Ok(folders)
     }
+}
+
+/// An Avro table whose fields give way to the partition keys, where the engine reads them under another name.
+pub fn avro_beside_keys(survey: &Survey, request: &Request, findings: &mut Vec<Finding>) -> Result<(Plan, Schema), Error> {
+    let known = findings.len();
+    let (plan, schema) = super::avro::plan(survey, request, findings)?;
+    let (renames, mut notes): (Vec<_>, Vec<_>) = folders::make_room(&schema, &request.partition_keys).into_iter().unzip();
+    if renames.is_empty() || plan.convert.is_some() {
+        return Ok((plan, schema));
+    }
+    let mut settings = request.settings.clone();
+    settings.avro.renames.extend(renames);
+    let renamed = super::avro::plan(survey, &Request { settings: &settings, ..request.clone() }, &mut notes)?;
+    if renamed.0.convert.is_some() {
+        return Ok((plan, schema));
+    }
+    findings.splice(known.., notes);
+    Ok(renamed)
 }

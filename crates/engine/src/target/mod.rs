@@ -114,6 +114,7 @@ const ATHENA: Target = Target {
     engine: Engine::Athena,
     names: NameRules::Athena,
     json: json::ATHENA,
+    tables: tables::ATHENA,
     max_type_length: 131_072,
     reach: Reach::Nowhere,
     ..HIVE3

@@ -1,4 +1,6 @@
 //! Every test that needs a real server. They share one binary, so that it is linked once.
 
 mod client;
+mod folders;
 mod json;
+mod live;

@@ -2,12 +2,14 @@
 
 use super::files::{self, Files};
 use super::{Route, reader_table, view};
+use crate::choice::Choice;
 use crate::error::Error;
 use crate::finding::{Code, Finding};
 use crate::plan::{Plan, Request, Step};
 use crate::profile::Profile;
 use crate::schema::Schema;
 use crate::settings::Conversion;
+use crate::target::Reach;
 
 /// How an existing table reads its files.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -79,6 +81,13 @@ pub fn plan_again(
             None => table(&converted).map_or_else(|why| raw_view(Some(why)), |route| (route, true)),
         },
     };
+    if let Some(finding) = route.raw_view.as_ref().filter(|_| request.target.reach == Reach::Nowhere) {
+        return Err(Error::Usage(format!(
+            "{} No such view is written for {}",
+            finding.message,
+            request.target.engine.title()
+        )));
+    }
     if converts {
         let message = "The table cannot read the new files as they lie. Convert them to one record on each \
                        line, and put only the converted ones in its folder.";

@@ -1,0 +1,188 @@
+//! An Avro table gets a reader schema for its old files and the new ones.
+
+use super::diff::diff;
+use super::json::table_and_view;
+use super::merge::{Merger, partners};
+use super::{Method, Migrator, Stop};
+use crate::avro::schema::AvroSchema;
+use crate::avro::{Widened, widen_schema};
+use crate::error::Error;
+use crate::finding::{Code, Finding};
+use crate::import::{self, AVRO_SCHEMA, Imported, Member};
+use crate::path::Path;
+use crate::plan::{self, Column, Plan, Request, SqlType, Step, View};
+use crate::render::{self, sql};
+use crate::schema::Schema;
+use crate::settings::Settings;
+use crate::survey::Survey;
+
+impl Migrator<'_> {
+    pub(super) fn migrate_avro(&mut self, old: &Imported) -> Result<(), Stop> {
+        let (fresh, schema) = self.plan_new_avro()?;
+        let seen: Vec<Member> = schema.fields.iter().map(Member::of_field).collect();
+        let mut settings = self.request.settings.clone();
+        let kept = self.without_partition_keys(old, seen.clone());
+        let clashing = seen.iter().filter(|member| kept.iter().all(|other| other.key != member.key));
+        settings.avro.leave_out = clashing.map(|member| Path::default().child(member.key.clone())).collect();
+
+        let own = self.schema_of(old, &kept)?;
+        let converted =
+            fresh.avro_schema.as_deref().filter(|_| fresh.convert.is_some()).map(Survey::of_avro_schema);
+        let widened = widen_schema(&own, converted.as_ref().unwrap_or(self.survey), &settings)?;
+        let former = self.alone(&own)?;
+        let lists_columns = old.table.avro_literal().or(old.table.avro_url()).is_none();
+        let before = if lists_columns { old.columns() } else { members(&former.columns) };
+        self.columns = members(&widened.columns);
+        self.changes = diff(&before, &self.columns, &kept);
+        if !widened.conflicts.is_empty() {
+            self.findings.extend(widened.conflicts);
+            let message = "No one schema reads both the table's files and the new ones. Make a table over all the files, which converts them or groups them.";
+            return Err(Stop::blocked(Code::Migration, message));
+        }
+        self.plan.convert = fresh.convert;
+        self.plan.steps.extend(fresh.steps.iter().filter(|step| matches!(step, Step::Set { .. })).cloned());
+        let is_unchanged =
+            widened.text == former.text && !lists_columns && settings.avro.schema_url.is_none();
+        if is_unchanged && !self.moves(old) {
+            self.add_new_partitions(old);
+            return Ok(());
+        }
+        let view = old.has_view().then(|| self.widened_view(old, &former, &widened, &fresh)).transpose()?;
+        self.set_schema(old, &widened.text, view)
+    }
+
+    /// The table that the new files would get on their own.
+    pub(super) fn plan_new_avro(&mut self) -> Result<(Plan, Schema), Error> {
+        let mut settings = Settings { format: None, ..self.request.settings.clone() };
+        (settings.avro.schema_url, settings.avro.table_per_group) = (None, false);
+        let mut findings = Vec::new();
+        let planned = plan::avro::plan(
+            self.survey,
+            &Request { settings: &settings, ..self.request.clone() },
+            &mut findings,
+        )?;
+        findings
+            .retain(|finding| matches!(finding.code, Code::NeedsConversion | Code::Conflict | Code::Stray));
+        self.findings.extend(findings.into_iter().map(|finding| finding.fix(None)));
+        Ok(planned)
+    }
+
+    fn alone(&self, schema: &str) -> Result<Widened, Error> {
+        widen_schema(
+            schema,
+            &Survey::default(),
+            &Settings { engine: self.request.target.engine, ..Settings::default() },
+        )
+    }
+
+    fn schema_of(&self, old: &Imported, seen: &[Member]) -> Result<String, Stop> {
+        if let Some(text) = old.avro_schema(self.survey) {
+            return Ok(text.to_owned());
+        } else if let Some(url) = old.table.avro_url() {
+            let name = url.rsplit('/').next().unwrap_or(url);
+            return Err(Stop::blocked(
+                Code::Migration,
+                &format!(
+                    "The table's schema is at {url}. Add that file to the input, under its name {name}."
+                ),
+            ));
+        }
+        // Hive prints names in lower case, and Avro matches them exactly.
+        let before = old.columns();
+        let mut spelled =
+            Merger { ignores_case: true, ..Merger::default() }.members(&before, seen, &Path::default());
+        spelled.truncate(before.len());
+        Ok(import::schema(&spelled).to_avsc(&old.table_name.name))
+    }
+
+    fn set_schema(&mut self, old: &Imported, text: &str, view: Option<View>) -> Result<(), Stop> {
+        let schema = AvroSchema::parse(text).map_err(Error::Usage)?;
+        let request = Request { location: self.location_of(old), ..self.request.clone() };
+        let mut properties = vec![plan::avro::schema_property(
+            &schema,
+            &old.table_name,
+            &request,
+            &mut self.plan,
+            &mut self.findings,
+        )?];
+        self.plan.avro_schema = Some(format!("{:#}\n", schema.to_json()));
+        let is_schema = |(key, _): &(String, String)| AVRO_SCHEMA.contains(&key.as_str());
+        // Each partition has its own copy of the SerDe's properties, which no ALTER of the table reaches.
+        let partitions_hold_schema =
+            !old.table.partition_columns.is_empty() && old.table.storage.options.iter().any(is_schema);
+        if partitions_hold_schema || self.moves(old) {
+            let mut new = old.table.clone();
+            new.columns.clear();
+            new.storage.options.retain(|option| !is_schema(option));
+            new.properties.retain(|property| !is_schema(property));
+            new.properties.extend(properties);
+            return self.recreate(old, new, view);
+        }
+        if old.table.avro_literal().is_some() && properties[0].0 != AVRO_SCHEMA[0] {
+            properties.push((AVRO_SCHEMA[0].to_owned(), "none".to_owned()));
+        }
+        let set = render::property_list("SET TBLPROPERTIES", &properties).unwrap_or_default();
+        self.plan.steps.push(Step::Statement(format!("ALTER TABLE {} {set}", old.table_name)));
+        view.into_iter().for_each(|view| self.put_view(view, &old.keys()));
+        self.took(Method::Properties);
+        self.add_new_partitions(old);
+        Ok(())
+    }
+
+    /// The old view's expressions stay, except where the new files' own view was written for the very same column.
+    fn widened_view(
+        &mut self,
+        old: &Imported,
+        former: &Widened,
+        widened: &Widened,
+        fresh: &Plan,
+    ) -> Result<View, Stop> {
+        let fresh_select = table_and_view(fresh)?.1.map(|view| view.select).unwrap_or_default();
+        let fresh_columns = fresh
+            .avro_schema
+            .as_deref()
+            .map(|text| self.alone(text))
+            .transpose()?
+            .map(|it| it.columns)
+            .unwrap_or_default();
+        let fresh_places = partners(&members(&widened.columns), &members(&fresh_columns), false);
+        let type_of = |column: &Column| column.sql_type.stored_text();
+        let old_select = old.view.as_ref().map_or(&[][..], |view| &view.select);
+        let mut select = Vec::new();
+        for (index, (column, fresh_place)) in widened.columns.iter().zip(fresh_places).enumerate() {
+            let is_changed = former
+                .columns
+                .get(index)
+                .is_none_or(|before| (&before.name, type_of(before)) != (&column.name, type_of(column)));
+            let fitting = fresh_place.filter(|place| {
+                type_of(&fresh_columns[*place]) == type_of(column)
+                    && fresh_columns[*place].name == column.name
+            });
+            let kept = old_select.iter().find(|(name, _)| name.eq_ignore_ascii_case(&column.name));
+            select.push(
+                match (fitting.and_then(|place| fresh_select.get(place)).filter(|_| is_changed), kept) {
+                    (Some((typed, expression)), _) => (typed.clone(), expression.clone()),
+                    (None, Some((_, expression))) => {
+                        if is_changed
+                            && expression.contains('(')
+                            && !matches!(column.sql_type, SqlType::Scalar(_))
+                        {
+                            let message = format!(
+                                "The view builds it as before. What it gained is only in {}.",
+                                old.table_name.name
+                            );
+                            self.findings.push(Finding::warning(Code::Migration, message).at(&column.source));
+                        }
+                        (column.clone(), expression.clone())
+                    }
+                    (None, None) => (column.clone(), sql::quoted(&column.name)),
+                },
+            );
+        }
+        Ok(View { name: old.name.clone(), select, from: old.table_name.clone(), clauses: Vec::new() })
+    }
+}
+
+fn members(columns: &[Column]) -> Vec<Member> {
+    columns.iter().map(Member::of_column).collect()
+}

@@ -1,0 +1,166 @@
+use hivesmith_engine::migrate::{Change, Method};
+use hivesmith_engine::{Code, Conversion, Design, Engine, Settings};
+
+use super::{at, columns, design_of, has, statements};
+
+const JSON: &str = "ROW FORMAT SERDE 'org.apache.hive.hcatalog.data.JsonSerDe'";
+
+fn migrate(table: &str, data: &str, settings: &Settings) -> Design {
+    design_of(&[("old.sql", table), ("new.json", data)], settings).unwrap()
+}
+
+fn json_table(columns: &str) -> String {
+    format!("CREATE EXTERNAL TABLE t ({columns}) {JSON} LOCATION '/t'")
+}
+
+fn method(design: &Design) -> Method {
+    design.migration.as_ref().unwrap().method
+}
+
+#[test]
+fn a_type_holds_its_old_values_and_the_new() {
+    for (old, value, expected) in [
+        ("tinyint", "127", "tinyint"),
+        ("tinyint", "128", "bigint"),
+        ("int", "0.5", "double"),
+        ("bigint", "0.5", "decimal(38,10)"),
+        ("bigint", "123456789012345678901", "decimal(38,0)"),
+        ("bigint", "1e300", "string"),
+        ("bigint", "\"7\"", "string"),
+        ("float", "1.25", "float"),
+        ("float", "16777217", "double"),
+        ("double", "1", "double"),
+        ("double", "9007199254740993", "string"),
+        ("decimal(5,2)", "999.99", "decimal(5,2)"),
+        ("decimal(5,2)", "\"12.50\"", "decimal(5,2)"),
+        ("decimal(5,2)", "1000", "decimal(38,2)"),
+        ("varchar(2)", "\"ab\"", "varchar(2)"),
+        ("varchar(2)", "\"abc\"", "string"),
+        ("string", "1", "string"),
+        ("string", "\"2020-01-31\"", "string"),
+        ("boolean", "1", "string"),
+        ("date", "\"2020-01-31 10:00:00\"", "string"),
+        ("timestamp", "\"2020-01-31T10:00:00Z\"", "timestamp"),
+        ("timestamp", "\"2020-01-31T10:00:00+01:00\"", "string"),
+        ("int", "null", "int"),
+        ("array<int>", "[]", "array<int>"),
+        ("array<int>", "7", "string"),
+        ("struct<a:int>", "{}", "struct<a:int>"),
+        ("array<struct<a:int,b:int>>", r#"[{"c":true,"A":0.5}]"#, "array<struct<a:double,b:int,c:boolean>>"),
+        ("map<string,int>", r#"{"a":1,"b":5000000000}"#, "map<string,bigint>"),
+    ] {
+        let design =
+            migrate(&json_table(&format!("v {old}")), &format!("{{\"v\":{value}}}"), &Settings::default());
+        assert_eq!(columns(&design), [format!("v {expected}")], "{old} with {value}");
+    }
+}
+
+#[test]
+fn a_json_table_is_made_external_before_it_is_dropped() {
+    let table = format!(
+        "CREATE TABLE db.t (gone char(2) COMMENT 'kept', id int) {JSON} LOCATION '/t'
+         TBLPROPERTIES ('team'='x', 'external.table.purge'='TRUE')"
+    );
+    let design = migrate(&table, r#"{"at":"2020-01-31 10:00:00","id":5000000000}"#, &Settings::default());
+    let changes = Vec::from_iter(design.migration.iter().flat_map(|it| &it.changes).map(Change::to_string));
+    assert_eq!(
+        changes,
+        ["Kept gone: char(2), which the new data lacks", "Widened id: int to bigint", "Added at: timestamp"]
+    );
+    insta::assert_snapshot!(statements(&design), @r"
+    ALTER TABLE `db`.`t` SET TBLPROPERTIES (
+      'EXTERNAL' = 'TRUE',
+      'external.table.purge' = 'false'
+    );
+    DROP TABLE `db`.`t`;
+    CREATE EXTERNAL TABLE `db`.`t` (
+      `gone` char(2) COMMENT 'kept',
+      `id` bigint,
+      `at` timestamp
+    )
+    ROW FORMAT SERDE 'org.apache.hive.hcatalog.data.JsonSerDe'
+    LOCATION '/t'
+    TBLPROPERTIES (
+      'team' = 'x'
+    );
+    ");
+}
+
+#[test]
+fn nothing_is_dropped_that_could_not_be_brought_back() {
+    for (table, code) in [
+        (format!("CREATE TABLE t (a int) {JSON}"), Code::NoLocation),
+        (format!("CREATE EXTERNAL TABLE t (a int) {JSON} LOCATION '${{DIR}}'"), Code::NoLocation),
+        (
+            format!("CREATE TABLE t (a int) PARTITIONED BY (dt string) {JSON} LOCATION '/t'"),
+            Code::NeedsPartitions,
+        ),
+        (
+            format!("CREATE TABLE t (a int) {JSON} LOCATION '/t' TBLPROPERTIES ('transactional'='true')"),
+            Code::Migration,
+        ),
+        ("CREATE TABLE t (a int) STORED BY 'some.Handler'".to_owned(), Code::Migration),
+    ] {
+        let design = migrate(&table, r#"{"b":1}"#, &Settings::default());
+        assert!(method(&design) == Method::Blocked && has(&design, code), "{}", design.script);
+        assert_eq!(statements(&design), "");
+        assert!(design.script.contains("Added b: bigint"));
+    }
+}
+
+#[test]
+fn a_list_of_partitions_is_read_as_clients_print_it() {
+    let table =
+        format!("CREATE TABLE t (a int) PARTITIONED BY (dt string, town string) {JSON} LOCATION '/t'");
+    let with = |list: &str| {
+        let settings = Settings { old_partitions: Some(list.to_owned()), ..Settings::default() };
+        design_of(&[("old.sql", &table), ("new.json", r#"{"b":1}"#)], &settings)
+    };
+    let script =
+        with("+---+\n| partition |\n+---+\n| dt=1/town=San José |\n| dt=08%3A30/town=x s3://b/a b |\n+---+")
+            .unwrap()
+            .script;
+    assert!(script.contains("PARTITION (`dt`='1', `town`='San José')\n"), "{script}");
+    assert!(script.contains("PARTITION (`dt`='08:30', `town`='x') LOCATION 's3://b/a b';"), "{script}");
+    assert_eq!(
+        with("dt=1/town=x\ndt=2").unwrap_err().to_string(),
+        "the list of partitions, line 2: expected dt=VALUE/town=VALUE"
+    );
+}
+
+#[test]
+fn one_new_partition_folder_shows_the_layout() {
+    let table = format!("CREATE TABLE t (a int) PARTITIONED BY (dt string) {JSON} LOCATION '/t'");
+    let design =
+        design_of(&[("old.sql", &table), ("dt=7/a.json", r#"{"b":1,"DT":7}"#)], &Settings::default())
+            .unwrap();
+    assert!(design.script.ends_with("MSCK REPAIR TABLE `t`;\n") && has(&design, Code::PartitionClash));
+}
+
+#[test]
+fn new_files_that_the_table_cannot_read_are_converted() {
+    let design = migrate(&json_table("a int"), "[\n{\"a\":1},\n{\"a\":2}\n]", &Settings::default());
+    assert_eq!((method(&design), design.convert), (Method::Unchanged, Some(Conversion::JsonLines)));
+}
+
+#[test]
+fn a_foreign_serde_and_its_mappings_stay() {
+    let table = "CREATE EXTERNAL TABLE t (ab int) ROW FORMAT SERDE 'org.openx.data.jsonserde.JsonSerDe'
+        WITH SERDEPROPERTIES ('mapping.ab'='a.b') LOCATION '/t'";
+    let design = migrate(
+        table,
+        r#"{"a.b":0.5,"at":"2020-01-31T10:00:00Z"}"#,
+        &Settings { engine: Engine::Hive3, ..at("/t") },
+    );
+    assert_eq!(columns(&design), ["ab double", "at string"]);
+    assert!(design.script.contains("openx") && design.script.contains("'mapping.ab' = 'a.b'"));
+}
+
+#[test]
+fn a_parquet_column_stays_where_its_files_could_not_be_read() {
+    let table = "CREATE EXTERNAL TABLE t (a int) PARTITIONED BY (dt string) STORED AS PARQUET LOCATION '/t'";
+    let on =
+        |engine| statements(&migrate(table, r#"{"a":"text"}"#, &Settings { engine, ..Settings::default() }));
+    assert_eq!(on(Engine::Hive4), "ALTER TABLE `t` CHANGE COLUMN `a` `a` string CASCADE;");
+    assert_eq!(on(Engine::Hive2), "");
+}
