@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 use std::ptr;
 
 use anyhow::{Context, Result, ensure};
-use hivesmith_engine::Segment;
 use hivesmith_engine::plan::{Column, SqlType};
 use hivesmith_engine::schema::Scalar;
+use hivesmith_engine::{Path, Segment};
 
 use super::scalars::{same_instant, same_number};
 use crate::Json;
@@ -31,13 +31,22 @@ pub fn fields(written: &Json, returned: &Json, columns: &[Column], keys: Keys) -
     if !columns.iter().any(|column| ptr::eq(source(written, column), written)) {
         for member in &members {
             let is_held = columns.iter().any(|column| column.source.segments().last() == Some(member));
-            ensure!(is_held, "{member} has no column");
+            let value = source(written, &Column::new("", Path::from_iter([member.clone()]), SqlType::STRING));
+            ensure!(is_held || holds_nothing(value), "{member} has no column");
         }
     }
     columns.iter().try_for_each(|column| {
         value(source(written, column), returned.get(&column.name), &column.sql_type, keys)
             .with_context(|| format!("`{}`", column.name))
     })
+}
+
+fn holds_nothing(value: &Json) -> bool {
+    match value {
+        Json::Array(elements) => elements.iter().all(holds_nothing),
+        Json::Object(members) => members.values().all(holds_nothing),
+        scalar => *scalar == Json::Null,
+    }
 }
 
 /// The part of `parent` that `column` claims to hold. Of a very wide record, that can be all of it.

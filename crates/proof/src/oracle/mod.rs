@@ -5,6 +5,7 @@
 
 mod compare;
 mod filter;
+mod preview;
 mod records;
 mod scalars;
 
@@ -14,6 +15,7 @@ use anyhow::{Context, Result, ensure};
 use hivesmith_engine::plan::Column;
 
 pub use compare::Keys;
+pub use preview::check_preview;
 pub use records::read_records;
 
 use crate::{Database, Json, Server};

@@ -19,10 +19,11 @@ pub fn columns(tally: &Tally) -> Vec<(Share, Scalar, Transform)> {
     own.chain([(Share::Text, Scalar::String, rest)]).collect()
 }
 
-/// A SerDe takes the first branch that accepts a value, so `string` is the last. Only scalars are told apart.
-pub fn branches(tally: &Tally) -> Option<impl Iterator<Item = Scalar> + use<>> {
-    let typed = typed_shares(tally).into_iter().map(|(_, scalar)| scalar).filter(|it| *it != Scalar::String);
-    (tally.containers() == 0).then(|| typed.chain([Scalar::String]))
+/// The SerDe takes the first branch that accepts a value, and a `boolean` accepts any. So only numbers are told apart.
+pub fn branches(tally: &Tally) -> Option<[Scalar; 2]> {
+    let number =
+        typed_shares(tally).into_iter().map(|(_, scalar)| scalar).find(|scalar| scalar.is_number())?;
+    (tally.containers() == 0).then_some([number, Scalar::String])
 }
 
 fn typed_shares(tally: &Tally) -> Vec<(Share, Scalar)> {

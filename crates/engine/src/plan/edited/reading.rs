@@ -73,8 +73,7 @@ impl Reading<'_> {
                     && self.edits.mixed_kinds_at(owner) == MixedKinds::Union =>
                 {
                     if let Some(branches) = kinds::branches(&node.evidence.tally) {
-                        node.data_type =
-                            Type::Union(branches.map(Type::Scalar).map(Node::declared).collect());
+                        node.data_type = Type::Union(branches.map(Type::Scalar).map(Node::declared).into());
                     }
                 }
                 _ => {}

@@ -34,6 +34,13 @@ pub fn report(
             });
         }
     }
+    for path in walker.mixed.iter().filter(|path| edits.mixed_kinds_at(path) == MixedKinds::Union) {
+        if !walker.refusals.iter().any(|(slot, _)| slot.path == *path) {
+            let message =
+                "In a uniontype, a number in quotes takes the branch for numbers, so 007 reads as 7.";
+            findings.push(Finding::warning(Code::DataLoss, message).at(path));
+        }
+    }
     findings.retain(|finding| !is_settled(finding, &walker));
     for field in &edits.fields {
         findings.extend(about(field, &mut walker));

@@ -136,7 +136,7 @@ impl<'a> Walker<'a> {
                 (MixedKinds::Union, _) if !matches!(planned.sql_type.innermost(), SqlType::Union(_)) => {
                     self.refuse(
                         slot,
-                        "only the OpenX SerDe on Hive reads JSON into a uniontype, and only scalars",
+                        "only the OpenX SerDe on Hive reads JSON into a uniontype, and only numbers beside other scalars",
                     );
                 }
                 _ => {}
