@@ -3,7 +3,9 @@
 //! A message is `[bytes, blobs]`. The bytes are postcard, which has no limit on nesting. The blobs are handles:
 //! sending one copies none of its content.
 
-use hivesmith_engine::{Conversion, Error, Input, Part, ReadOptions, Settings, Survey};
+use hivesmith_engine::convert::Recipe;
+use hivesmith_engine::rows::{Answer, Question, Record};
+use hivesmith_engine::{Error, Input, Part, ReadOptions, Survey};
 use js_sys::{Array, Uint8Array};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -25,10 +27,18 @@ pub enum Task {
     },
     /// Hand over the survey, and forget it.
     Finish,
+    Preview {
+        inputs: Vec<Input>,
+        options: ReadOptions,
+    },
+    Count {
+        inputs: Vec<Input>,
+        questions: Vec<Question>,
+        options: ReadOptions,
+    },
     Convert {
         inputs: Vec<Input>,
-        to: Conversion,
-        settings: Box<Settings>,
+        recipe: Box<Recipe>,
     },
 }
 
@@ -55,6 +65,8 @@ pub enum Outcome {
     Parts(Vec<(Part, u64)>),
     Read,
     Survey(Box<Survey>),
+    Records(Vec<Record>),
+    Counts(Vec<(Question, Answer)>),
     /// Comes with the converted file.
     Converted {
         records: u64,

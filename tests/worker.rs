@@ -5,6 +5,7 @@
 use std::cell::Cell;
 use std::rc::Rc;
 
+use hivesmith_engine::convert::Recipe;
 use hivesmith_engine::{Conversion, Input, Part, ReadOptions, Settings, Survey, Surveyor, design};
 use hivesmith_web::protocol::{self, News, Outcome, Task};
 use hivesmith_web::worker::Tasks;
@@ -62,7 +63,8 @@ fn the_deepest_survey_survives_a_message() {
 fn a_conversion_of_several_chunks_is_whole() {
     let record = format!("{{\"p\":\"{}\"}}", "x".repeat(4000));
     let file = blob(&format!("[\n{}\n]", vec![record.as_str(); 2500].join(",\n")));
-    let task = Task::Convert { inputs: vec![input()], to: Conversion::JsonLines, settings: Box::default() };
+    let recipe = Recipe::new(Conversion::JsonLines, &Default::default(), &Default::default()).unwrap();
+    let task = Task::Convert { inputs: vec![input()], recipe: Box::new(recipe) };
     let Ok((Outcome::Converted { records: 2500 }, Some(output))) = Tasks::new(|_| {}).run(task, &[file])
     else {
         panic!("not all records were converted")

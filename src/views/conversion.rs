@@ -1,5 +1,6 @@
 //! The offer of converted files, when the script reads those and not the sources.
 
+use hivesmith_engine::convert::Recipe;
 use hivesmith_engine::wording::counted;
 use hivesmith_engine::{Choice, Conversion};
 use leptos::prelude::*;
@@ -28,9 +29,15 @@ fn Offer(session: Session, to: Conversion) -> impl IntoView {
 
     let start = move |_| {
         let Some(name) = file_name() else { return };
+        let recipe =
+            session.survey.read().as_ref().map(|survey| Recipe::new(to, survey, &session.settings.read()));
+        let recipe = match recipe {
+            Some(Ok(recipe)) => Box::new(recipe),
+            refused => return outcome.set(refused.and_then(Result::err).map(|error| Err(error.to_string()))),
+        };
         outcome.set(None);
         pass.start(
-            |inputs| Task::Convert { inputs, to, settings: Box::new(session.settings.get()) },
+            |inputs| Task::Convert { inputs, recipe },
             move |answer| outcome.set(Some(deliver(answer, &name))),
         );
     };

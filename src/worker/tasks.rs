@@ -1,8 +1,9 @@
 //! Carries out the page's tasks.
 
-use hivesmith_engine::convert::Converter;
+use hivesmith_engine::convert::{Converter, Recipe};
 use hivesmith_engine::input::{self, SourceReader};
-use hivesmith_engine::{Conversion, Error, Input, Part, ReadOptions, Settings, Source, Surveyor};
+use hivesmith_engine::rows::{Counter, PREVIEW_ROWS, first_records};
+use hivesmith_engine::{Error, Input, Part, ReadOptions, Source, Surveyor};
 use web_sys::Blob;
 
 use super::blob_sink::BlobSink;
@@ -27,11 +28,15 @@ impl Tasks {
         match task {
             Task::Split { inputs, options } => Ok((split(&inputs, blobs, &options)?, None)),
             Task::Read { parts, options } => Ok((self.read(&parts, blobs, options)?, None)),
+            Task::Preview { inputs, options } => Ok((preview(&inputs, blobs, &options)?, None)),
+            Task::Count { inputs, questions, options } => {
+                Ok((self.count(&inputs, blobs, Counter::new(questions, options))?, None))
+            }
             Task::Finish => {
                 let survey = self.surveyor.take().map(|surveyor| surveyor.survey()).unwrap_or_default();
                 Ok((Outcome::Survey(Box::new(survey)), None))
             }
-            Task::Convert { inputs, to, settings } => self.convert(&inputs, blobs, to, &settings),
+            Task::Convert { inputs, recipe } => self.convert(&inputs, blobs, &recipe),
         }
     }
 
@@ -51,24 +56,54 @@ impl Tasks {
         Ok(Outcome::Read)
     }
 
+    fn count(&self, inputs: &[Input], blobs: &[Blob], mut counter: Counter) -> Result<Outcome, Error> {
+        for (input, blob) in inputs.iter().zip(blobs) {
+            let source = BlobSource::open(blob, input, None)?;
+            counter.add(
+                input,
+                &mut SourceReader::new(&self.reporter.following(&source, 0..source.size()), 0, None),
+            )?;
+        }
+        self.reporter.flush();
+        Ok(Outcome::Counts(counter.finish()))
+    }
+
     fn convert(
         &self,
         inputs: &[Input],
         blobs: &[Blob],
-        to: Conversion,
-        settings: &Settings,
+        recipe: &Recipe,
     ) -> Result<(Outcome, Option<Blob>), Error> {
         let mut sink = BlobSink::default();
-        let mut converter = Converter::new(to, settings, &mut sink);
+        let mut converter = Converter::new(recipe, &mut sink)?;
         for (input, blob) in inputs.iter().zip(blobs) {
             let source = BlobSource::open(blob, input, None)?;
             let followed = self.reporter.following(&source, 0..source.size());
             converter.add(input, &mut SourceReader::new(&followed, 0, None))?;
         }
-        let records = converter.finish()?.records;
+        let report = converter.finish()?;
+        let records = report.records;
+        report.findings(recipe)?;
         self.reporter.flush();
         Ok((Outcome::Converted { records }, Some(sink.finish().map_err(Error::output)?)))
     }
+}
+
+fn preview(inputs: &[Input], blobs: &[Blob], options: &ReadOptions) -> Result<Outcome, Error> {
+    let mut records = Vec::new();
+    for (input, blob) in inputs.iter().zip(blobs) {
+        if records.len() < PREVIEW_ROWS {
+            let source = BlobSource::open(blob, input, None)?;
+            first_records(
+                input,
+                &mut SourceReader::new(&source, 0, None),
+                options,
+                PREVIEW_ROWS,
+                &mut records,
+            )?;
+        }
+    }
+    Ok(Outcome::Records(records))
 }
 
 fn split(inputs: &[Input], blobs: &[Blob], options: &ReadOptions) -> Result<Outcome, Error> {

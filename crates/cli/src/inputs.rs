@@ -60,6 +60,18 @@ pub fn find(arguments: &[PathBuf]) -> Result<Vec<(Input, Origin)>> {
     Ok(Input::arrange(found))
 }
 
+/// Puts a temporary file in the place of each pipe. The files go when the result is dropped.
+pub fn copy_pipes(inputs: &mut [(Input, Origin)]) -> Result<Vec<tempfile::NamedTempFile>> {
+    let mut copies = Vec::new();
+    for (input, origin) in inputs.iter_mut().filter(|(_, origin)| origin.size().is_none()) {
+        let mut copy = tempfile::NamedTempFile::new().context("cannot make a temporary file")?;
+        let size = io::copy(&mut origin.open(input)?, &mut copy).with_context(|| input.label.clone())?;
+        *origin = Origin::File { path: copy.path().to_owned(), size };
+        copies.push(copy);
+    }
+    Ok(copies)
+}
+
 impl Origin {
     pub fn size(&self) -> Option<u64> {
         match self {

@@ -14,15 +14,15 @@ use crate::inputs::Origin;
 /// More notes of one code would scroll the warnings away. `--json` has them all.
 const NOTES_PER_CODE: usize = 5;
 
-/// A line on stderr. Keys and file names come from outside, so they may not steer the terminal.
+/// Keys and file names come from outside, so they may not steer the terminal.
+pub fn printable(text: &str) -> String {
+    text.replace(|c: char| c.is_control() && c != '\n', "\u{fffd}")
+}
+
+/// A line on stderr.
 pub fn say(message: impl Display) {
-    let text: String = message
-        .to_string()
-        .chars()
-        .map(|c| if c.is_control() && c != '\n' { '\u{fffd}' } else { c })
-        .collect();
     // There is nowhere left to report a failure to write to stderr.
-    let _ = writeln!(io::stderr(), "{text}");
+    let _ = writeln!(io::stderr(), "{}", printable(&message.to_string()));
 }
 
 pub fn say_findings(findings: &[Finding]) {

@@ -19,7 +19,11 @@ const PART_BYTES: u64 = 8 << 20;
 /// A packed file smaller than this is not worth a second thread.
 const READ_AHEAD_BYTES: u64 = 128 << 10;
 
-pub fn survey(inputs: &[(Input, Origin)], options: &ReadOptions) -> Result<Survey> {
+pub fn cores() -> usize {
+    thread::available_parallelism().map_or(1, NonZero::get)
+}
+
+pub fn parts<'a>(inputs: &'a [(Input, Origin)], options: &ReadOptions) -> Result<Vec<(Part, &'a Origin)>> {
     let mut parts = Vec::new();
     for (input, origin) in inputs {
         let cut = match origin {
@@ -30,7 +34,11 @@ pub fn survey(inputs: &[(Input, Origin)], options: &ReadOptions) -> Result<Surve
         };
         parts.extend(cut.into_iter().map(|part| (part, origin)));
     }
-    let cores = thread::available_parallelism().map_or(1, NonZero::get);
+    Ok(parts)
+}
+
+pub fn survey(inputs: &[(Input, Origin)], options: &ReadOptions) -> Result<Survey> {
+    let (parts, cores) = (parts(inputs, options)?, cores());
     let queue = Queue {
         has_spare_cores: parts.len() < cores,
         parts,

@@ -21,3 +21,24 @@ pub const MAX_IDENTIFIER_KEYS: u32 = 64;
 
 /// Positions in records that are arrays. Past it, the record is one array column.
 pub const MAX_POSITIONS: u32 = 256;
+
+/// Bytes in one Avro schema.
+pub const MAX_AVRO_SCHEMA_BYTES: usize = 4 << 20;
+
+/// Bytes in the header of an Avro file.
+pub const MAX_AVRO_HEADER_BYTES: usize = 16 << 20;
+
+/// Bytes in one Avro block that has to be decoded, packed or unpacked.
+pub const MAX_AVRO_BLOCK_BYTES: usize = 128 << 20;
+
+/// Levels in one Avro value. Each union, array, map and record is one.
+pub const MAX_AVRO_VALUE_DEPTH: usize = 600;
+
+/// Avro values for each byte of a block. Nulls and empty records take none.
+pub const MAX_AVRO_VALUES_PER_BYTE: usize = 256;
+
+/// Bytes in one Avro decimal.
+pub const MAX_AVRO_DECIMAL_BYTES: usize = 1024;
+
+/// Bytes in a script that is imported.
+pub const MAX_DDL_BYTES: usize = 16 << 20;

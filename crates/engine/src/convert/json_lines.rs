@@ -6,39 +6,34 @@
 use std::io::{Read, Write};
 
 use crate::error::Error;
-use crate::input::{Decoded, Input, Part};
-use crate::profile::{FileProfile, Kind, Layout, Profile};
+use crate::input::{Codec, Part};
+use crate::profile::{FileProfile, Kind, Layout};
 use crate::scan::{self, Container, Cursor, Lead, Number, RecordSink, Stop, Visitor};
 use crate::settings::ReadOptions;
 
-/// Returns a profile that holds the file's layout and no paths.
-pub fn from_json<R: Read>(
-    input: &Input,
-    content: &mut Decoded<R>,
+/// Returns how the records lay in the part.
+pub fn from_json(
+    part: &Part,
+    codec: Codec,
+    text: &mut dyn Read,
     options: &ReadOptions,
     buffer: &mut Vec<u8>,
     output: &mut dyn Write,
-) -> Result<Profile, Error> {
+) -> Result<FileProfile, Error> {
     let mut write_out = |lines: &mut Lines, _: u64, _: &Layout| {
         output.write_all(&lines.text).map_err(Error::output)?;
         lines.text.clear();
         Ok(())
     };
-    let part = Part::whole(input.clone());
     let layout = scan::read_records(
-        &part,
-        content,
+        part,
+        text,
         options.records.as_ref(),
         buffer,
         &mut Lines::default(),
         &mut write_out,
     )?;
-    let mut profile = Profile::default();
-    profile.add_file(
-        input.index,
-        FileProfile { input: part.input, codec: content.codec(), parts: vec![layout] },
-    );
-    Ok(profile)
+    Ok(FileProfile { input: part.input.clone(), codec, parts: vec![layout] })
 }
 
 #[derive(Default)]

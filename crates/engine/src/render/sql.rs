@@ -45,6 +45,15 @@ pub fn literal(text: &str) -> String {
     out
 }
 
+/// A literal that keeps the lines of a JSON text. Clients go by lines, so none may seem to hold a comment.
+pub fn json_literal(json: &str) -> String {
+    let inside = |line: &str| {
+        let line = literal(line);
+        line[1..line.len() - 1].replace("--", r"-\055").replace("/*", r"/\052")
+    };
+    format!("'{}'", Vec::from_iter(json.split('\n').map(inside)).join("\n"))
+}
+
 /// Text that is safe after `--`: some clients see quotes, `;` and `${` in comments.
 pub fn comment(text: &str) -> String {
     let safe = text.chars().filter_map(|character| match character {

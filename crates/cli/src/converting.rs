@@ -1,0 +1,127 @@
+//! Converts the inputs on all cores, into outputs that hold their records in order.
+
+use std::io::{self, BufWriter, Write};
+use std::path::PathBuf;
+use std::sync::Mutex;
+use std::sync::mpsc::{SyncSender, sync_channel};
+use std::thread;
+
+use anyhow::{Result, anyhow};
+use hivesmith_engine::convert::{Converter, Recipe, Report};
+use hivesmith_engine::{Input, Part};
+use indicatif::ProgressBar;
+
+use crate::inputs::{FileSource, Origin};
+use crate::output;
+use crate::progress::Counted;
+use crate::reading::cores;
+
+const CHUNK_BYTES: usize = 256 << 10;
+
+/// How far a part may get ahead of the one being written. It holds the whole output of a usual part.
+const CHUNKS_AHEAD: usize = 48;
+
+pub struct Converting<'a> {
+    pub recipe: &'a Recipe,
+    pub bar: &'a ProgressBar,
+}
+
+enum Piece {
+    Bytes(Vec<u8>),
+    End(Box<Result<Report>>),
+}
+
+impl Converting<'_> {
+    /// The threads convert a part each, and this one writes what they make.
+    pub fn to_one_output(&self, parts: &[(Part, &Origin)], out: &mut dyn Write) -> Result<Report> {
+        if parts.len() == 1 {
+            return self.convert(&parts[0], Converter::new(self.recipe, out)?);
+        }
+        let mut report = Converter::new(self.recipe, out)?.finish()?;
+        let (announce, announced) = sync_channel(cores());
+        let waiting = Mutex::new(parts.iter());
+        thread::scope(|scope| {
+            for announce in std::iter::repeat_n(announce, cores()) {
+                let waiting = &waiting;
+                // A part is announced under the lock, so that the parts are written in order.
+                let take = move || {
+                    let mut waiting = waiting.lock().ok()?;
+                    let (part, (sender, pieces)) = (waiting.next()?, sync_channel(CHUNKS_AHEAD));
+                    announce.send(pieces).ok().map(|()| (part, sender))
+                };
+                scope.spawn(move || {
+                    std::iter::from_fn(take).try_for_each(|(part, sender)| self.send(part, &sender))
+                });
+            }
+            // An early return drops the receivers, which ends the threads.
+            for piece in announced.into_iter().flatten() {
+                match piece {
+                    Piece::Bytes(bytes) => out.write_all(&bytes).map_err(hivesmith_engine::Error::output)?,
+                    Piece::End(outcome) => report.merge((*outcome)?),
+                }
+            }
+            Ok(report)
+        })
+    }
+
+    /// Each input into the file beside it.
+    pub fn to_files(&self, placed: &[(&(Input, Origin), PathBuf)]) -> Result<Report> {
+        let waiting = Mutex::new(placed.iter());
+        let work = || {
+            let mut report = Report::default();
+            while let Some(((input, origin), file)) =
+                waiting.lock().ok().and_then(|mut waiting| waiting.next())
+            {
+                let part = (Part::whole(input.clone()), origin);
+                let written =
+                    output::write(Some(file), |out| self.convert(&part, Converter::new(self.recipe, out)?));
+                // Taking the rest away stops the other threads.
+                report.merge(
+                    written.inspect_err(|_| drop(waiting.lock().map(|mut rest| rest.by_ref().count())))?,
+                );
+            }
+            Ok(report)
+        };
+        thread::scope(|scope| {
+            let threads: Vec<_> = (0..cores()).map(|_| scope.spawn(work)).collect();
+            threads.into_iter().try_fold(Report::default(), |mut report, thread| {
+                report.merge(thread.join().unwrap_or_else(|_| Err(anyhow!("a thread failed")))?);
+                Ok(report)
+            })
+        })
+    }
+
+    /// Gives none once nothing listens.
+    fn send(&self, part: &(Part, &Origin), sender: &SyncSender<Piece>) -> Option<()> {
+        let mut sink = BufWriter::with_capacity(CHUNK_BYTES, Sending(sender));
+        let outcome = self.convert(part, Converter::sequel(self.recipe, &mut sink));
+        drop(sink);
+        sender.send(Piece::End(Box::new(outcome))).ok()
+    }
+
+    fn convert(&self, (part, origin): &(Part, &Origin), mut converter: Converter) -> Result<Report> {
+        match origin {
+            Origin::File { path, size } => {
+                converter.add_part(part, &Counted(FileSource::open(path, *size, &part.input)?, self.bar))?;
+            }
+            Origin::Pipe(_) => {
+                converter.add(&part.input, &mut self.bar.wrap_read(origin.open(&part.input)?))?
+            }
+        }
+        Ok(converter.finish()?)
+    }
+}
+
+struct Sending<'a>(&'a SyncSender<Piece>);
+
+impl Write for Sending<'_> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        let chunk = &bytes[..bytes.len().min(CHUNK_BYTES)];
+        self.0.send(Piece::Bytes(chunk.to_vec())).or(Err(io::ErrorKind::BrokenPipe))?;
+        Ok(chunk.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}

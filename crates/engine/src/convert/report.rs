@@ -1,0 +1,51 @@
+//! What a conversion wrote, and what it left out.
+
+use super::Recipe;
+use crate::error::Error;
+use crate::finding::{Code, Finding, Location};
+use crate::infer;
+use crate::input::Input;
+use crate::profile::Profile;
+use crate::survey::Survey;
+use crate::wording::counted;
+
+/// Reports of different parts merge.
+#[derive(Clone, Debug, Default)]
+pub struct Report {
+    pub records: u64,
+    /// How the records lay in the JSON files. It has no paths.
+    pub(super) lines: Profile,
+    /// Schemas, and files of another format than the rest.
+    pub(super) passed_over: Vec<Input>,
+    /// Of those that were not read as JSON.
+    pub(super) first_input: Option<Input>,
+}
+
+impl Report {
+    pub fn merge(&mut self, other: Report) {
+        self.records += other.records;
+        self.lines.merge(other.lines);
+        self.passed_over.extend(other.passed_over);
+        self.first_input = self.first_input.take().or(other.first_input);
+    }
+
+    /// What was left out. It is an error if nothing was written, and the caller then keeps no output.
+    pub fn findings(self, recipe: &Recipe) -> Result<Vec<Finding>, Error> {
+        if self.records == 0 {
+            return Err(match self.first_input {
+                Some(input) => Error::in_file(&input.label, "it holds no record"),
+                None => infer::no_records(&Survey { json: self.lines, ..Survey::default() }, &recipe.read),
+            });
+        }
+        let mut findings = infer::skipped_lines(&self.lines)?;
+        findings.extend(self.passed_over.first().map(|first| {
+            let count = self.passed_over.len() as u64;
+            let message =
+                format!("Left out {}: schemas, or not of the format of the data.", counted(count, "file"));
+            Finding::warning(Code::Stray, message)
+                .count(count)
+                .first(Location { file: first.label.clone(), line: None })
+        }));
+        Ok(findings)
+    }
+}
