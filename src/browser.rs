@@ -6,7 +6,7 @@ use js_sys::{Array, Uint8Array};
 use leptos::prelude::{document, window};
 use wasm_bindgen::{JsCast, JsValue, UnwrapThrowExt};
 use wasm_bindgen_futures::JsFuture;
-use web_sys::{Blob, HtmlAnchorElement};
+use web_sys::{Blob, HtmlAnchorElement, HtmlElement};
 
 /// A download must have begun before its address is revoked, and nothing tells when it has.
 const DOWNLOAD_ADDRESS_MS: u32 = 60_000;
@@ -22,6 +22,12 @@ pub fn download(name: &str, content: Blob) {
     link.set_download(name);
     link.click();
     Timeout::new(DOWNLOAD_ADDRESS_MS, move || drop(address)).forget();
+}
+
+pub fn focus(selector: &str) {
+    if let Ok(Some(element)) = document().query_selector(selector) {
+        element.unchecked_into::<HtmlElement>().focus().ok();
+    }
 }
 
 /// False if the browser refuses, as it does on a site that is served over plain HTTP.

@@ -7,7 +7,6 @@
 
 pub mod browser;
 pub mod components;
-mod history;
 pub mod intake;
 pub mod jobs;
 pub mod protocol;

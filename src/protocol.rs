@@ -4,6 +4,7 @@
 //! sending one copies none of its content.
 
 use hivesmith_engine::convert::Recipe;
+use hivesmith_engine::folders::Bundle;
 use hivesmith_engine::rows::{Answer, Question, Record};
 use hivesmith_engine::{Error, Input, Part, ReadOptions, Survey};
 use js_sys::{Array, Uint8Array};
@@ -39,6 +40,7 @@ pub enum Task {
     Convert {
         inputs: Vec<Input>,
         recipe: Box<Recipe>,
+        bundle: Bundle,
     },
 }
 

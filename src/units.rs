@@ -25,8 +25,9 @@ pub fn duration(milliseconds: u64) -> String {
 
 /// Never rounds to all or to none, since a single exception matters.
 pub fn percentage(part: u64, whole: u64) -> String {
-    match part * 100 / whole.max(1) {
+    match (part * 100 + whole / 2) / whole.max(1) {
         0 if part > 0 => "<1%".to_owned(),
+        100 if part < whole => ">99%".to_owned(),
         percent => format!("{percent}%"),
     }
 }

@@ -64,7 +64,8 @@ fn a_conversion_of_several_chunks_is_whole() {
     let record = format!("{{\"p\":\"{}\"}}", "x".repeat(4000));
     let file = blob(&format!("[\n{}\n]", vec![record.as_str(); 2500].join(",\n")));
     let recipe = Recipe::new(Conversion::JsonLines, &Default::default(), &Default::default()).unwrap();
-    let task = Task::Convert { inputs: vec![input()], recipe: Box::new(recipe) };
+    let bundle = hivesmith_engine::folders::Bundle::new(&[input()], &Survey::default(), recipe.to);
+    let task = Task::Convert { inputs: vec![input()], recipe: Box::new(recipe), bundle };
     let Ok((Outcome::Converted { records: 2500 }, Some(output))) = Tasks::new(|_| {}).run(task, &[file])
     else {
         panic!("not all records were converted")

@@ -2,12 +2,14 @@
 
 mod dropped;
 mod examples;
+mod project;
 
 use hivesmith_engine::Input;
 use web_sys::{Blob, File, FileList};
 
 pub use dropped::{Listing, dropped};
 pub use examples::{EXAMPLES, Example};
+pub use project::take_project;
 
 use crate::browser::blob_of;
 
@@ -29,6 +31,10 @@ pub struct Source {
 impl Chosen {
     pub fn text(text: &str) -> Chosen {
         Chosen { path: None, content: blob_of(text.as_bytes()) }
+    }
+
+    pub fn label(&self) -> String {
+        self.path.clone().unwrap_or_else(|| "pasted text".to_owned())
     }
 
     fn file(path: String, file: File) -> Chosen {
@@ -53,8 +59,6 @@ pub fn picked(files: &FileList) -> Vec<Chosen> {
 }
 
 pub fn arrange(chosen: Vec<Chosen>) -> Vec<Source> {
-    let labelled = chosen.into_iter().map(|Chosen { path, content }| {
-        (path.clone().unwrap_or_else(|| "pasted text".to_owned()), path, content)
-    });
+    let labelled = chosen.into_iter().map(|file| (file.label(), file.path, file.content));
     Input::arrange(labelled).into_iter().map(|(input, content)| Source { input, content }).collect()
 }

@@ -2,7 +2,8 @@
 
 use hivesmith_engine::convert::Recipe;
 use hivesmith_engine::wording::counted;
-use hivesmith_engine::{Choice, Conversion};
+use hivesmith_engine::folders::Bundle;
+use hivesmith_engine::{Choice, Conversion, Survey};
 use leptos::prelude::*;
 
 use super::status::PassProgress;
@@ -25,7 +26,11 @@ pub fn ConversionOffer(session: Session) -> impl IntoView {
 fn Offer(session: Session, to: Conversion) -> impl IntoView {
     let pass = Pass::new(session);
     let outcome = RwSignal::new(None::<Result<String, String>>);
-    let file_name = move || session.with_result(|design| format!("{}.{}", design.table.name, to.name()));
+    let file_name = move || {
+        session.with_result(|design| {
+            format!("{}.{}", design.table.name, if design.folders.are_converted_apart { "zip" } else { to.name() })
+        })
+    };
 
     let start = move |_| {
         let Some(name) = file_name() else { return };
@@ -37,7 +42,10 @@ fn Offer(session: Session, to: Conversion) -> impl IntoView {
         };
         outcome.set(None);
         pass.start(
-            |inputs| Task::Convert { inputs, recipe },
+            |inputs| {
+                let bundle = Bundle::new(&inputs, session.survey.read().as_ref().unwrap_or(&Survey::default()), to);
+                Task::Convert { inputs, recipe, bundle }
+            },
             move |answer| outcome.set(Some(deliver(answer, &name))),
         );
     };
@@ -72,5 +80,6 @@ fn deliver(answer: Answer, name: &str) -> Result<String, String> {
     };
     let size = units::bytes(file.size() as u64);
     browser::download(name, file);
-    Ok(format!("Wrote {} ({size}). Put the file in the location.", counted(records, "record")))
+    let advice = if name.ends_with(".zip") { "Unpack it" } else { "Put the file" };
+    Ok(format!("Wrote {} ({size}). {advice} in the location.", counted(records, "record")))
 }

@@ -5,6 +5,7 @@ use hivesmith_engine::{Finding, Severity};
 use leptos::prelude::*;
 
 use super::panels::Panel;
+use super::project::Drift;
 use crate::session::Session;
 
 pub const PANEL: Panel = Panel { badge: totals, ..Panel::new("Findings", panel) };
@@ -27,6 +28,7 @@ fn panel(session: Session) -> AnyView {
         Memo::new(move |_| session.with_result(|design| design.findings.clone()).unwrap_or_default());
     let is_clean = move || session.with_result(|design| design.findings.is_empty()) == Some(true);
     view! {
+        <Drift session />
         <div data-testid="findings"><FindingList session findings /></div>
         <p class="empty" hidden=move || !is_clean()>"Nothing to question."</p>
     }
@@ -52,7 +54,7 @@ fn row(session: Session, finding: Finding) -> impl IntoView {
     let Finding { code, severity, path, message, first, fix, .. } = finding;
     let path = path.map(|path| {
         let text = path.to_string();
-        view! { <button class="path" on:click=move |_| session.selection.set(Some(path.clone()))>{text}</button> }
+        view! { <button class="path" on:click=move |_| session.select(&path)>{text}</button> }
     });
     let fix = fix.map(|fix| {
         let label = fix.label();
@@ -61,7 +63,7 @@ fn row(session: Session, finding: Finding) -> impl IntoView {
     view! {
         <li>
             <span class="severity" data-severity=severity.to_string()>{severity.to_string()}</span>
-            <p>{path}{message}{first.map(|first| view! { <span class="first">{format!(" First: {first}")}</span> })}</p>
+            <p>{path}{message}{first.map(|first| view! { " "<span class="first">{format!("First: {first}")}</span> })}</p>
             {fix}
             <span class="code" title=code.meaning()>{code.name()}</span>
         </li>

@@ -1,17 +1,24 @@
 //! What the user sees. Each view takes the [`Session`], and keeps only its own looks as state.
 
 mod conversion;
+mod counting;
 mod drop_target;
 mod findings;
+mod folders;
 mod inspector;
+mod migrate;
+mod options;
 mod panels;
 mod paste;
+mod preview;
+mod project;
 mod schema;
 mod script;
 mod script_text;
 mod sources;
 mod status;
 mod table_fields;
+mod type_field;
 mod undo;
 mod welcome;
 
@@ -23,10 +30,11 @@ use drop_target::DropTarget;
 use inspector::Inspector;
 use panels::Panels;
 use paste::PasteButton;
-use schema::Schema;
+use project::ProjectButtons;
+use schema::{Schema, Tree};
 use script::Script;
 use sources::Sources;
-use status::Status;
+use status::{Notice, Status};
 use table_fields::TableFields;
 use undo::UndoButtons;
 use welcome::Welcome;
@@ -34,6 +42,7 @@ use welcome::Welcome;
 #[component]
 pub fn App() -> impl IntoView {
     let session = Session::default();
+    session.keep_through_reloads();
     session.pool().fill();
     view! { <Page session /> }
 }
@@ -41,31 +50,34 @@ pub fn App() -> impl IntoView {
 #[component]
 pub fn Page(session: Session) -> impl IntoView {
     let is_idle = move || *session.state.read() == State::Idle && session.panel.read().is_none();
+    let tree = Tree::new(session);
     let open = UnsyncCallback::new(move |chosen| session.open(chosen));
     view! {
         <header class="top">
             <h1><img src="icon.svg" alt="" />"Hivesmith"</h1>
             <Status session />
-            <nav aria-label="Project"><UndoButtons session /></nav>
+            <nav aria-label="Project"><UndoButtons session /><ProjectButtons session /></nav>
             <nav aria-label="Open">
                 <FileButton label="Open files" test_id="files" on_pick=open />
                 <FileButton label="Open folder" test_id="folder" picks_folder=true on_pick=open />
                 <PasteButton session />
             </nav>
         </header>
+        <Notice session />
         <main>
             <Show when=is_idle><Welcome session /></Show>
             <div class="workbench" hidden=is_idle>
                 <aside>
                     <Sources session />
-                    <Inspector session />
+                    <Inspector session tree />
                 </aside>
                 <TableFields session />
-                <Schema session />
+                <Schema session tree />
                 <Script session />
                 <Panels session />
             </div>
         </main>
         <DropTarget session />
+        {type_field::suggested_types()}
     }
 }

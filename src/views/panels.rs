@@ -11,6 +11,10 @@ use crate::session::Session;
 pub const PANELS: &[Panel] = &[
     // One a line.
     super::findings::PANEL,
+    super::preview::PANEL,
+    super::options::PANEL,
+    super::folders::PANEL,
+    super::migrate::PANEL,
 ];
 
 const FIRST_HEIGHT_PIXELS: i32 = 210;

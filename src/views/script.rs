@@ -5,6 +5,7 @@ use leptos::html::Pre;
 use leptos::prelude::*;
 
 use super::conversion::ConversionOffer;
+use super::counting::Counting;
 use super::script_text::ScriptText;
 use crate::browser::{self, blob_of};
 use crate::components::CopyButton;
@@ -21,12 +22,18 @@ pub fn Script(session: Session) -> impl IntoView {
             browser::download(&format!("{}.sql", design.table.name), blob_of(design.script.as_bytes()));
         });
     };
+    let export = move |_| {
+        session.with_result(|design| {
+            browser::download(&format!("{}.avsc", design.table.name), blob_of(design.to_avsc().as_bytes()));
+        });
+    };
     let side_files =
         move || session.with_result(|design| design.side_files.iter().cloned().map(side_file).collect_view());
     view! {
         <section class="pane script" aria-label="Script">
             <header>
                 <h2>"Script"</h2>
+                <button class="quiet" disabled=lacks_script on:click=export>"Export .avsc"</button>
                 <button disabled=lacks_script on:click=download>"Download"</button>
                 <CopyButton text disabled=Signal::derive(lacks_script) class:primary=true />
             </header>
@@ -34,6 +41,7 @@ pub fn Script(session: Session) -> impl IntoView {
             {side_files}
             {move || absence(session)}
             <ScriptText script text mark test_id="ddl" />
+            <Counting session />
         </section>
     }
 }

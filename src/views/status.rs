@@ -44,6 +44,19 @@ pub fn Status(session: Session) -> impl IntoView {
     }
 }
 
+#[component]
+pub fn Notice(session: Session) -> impl IntoView {
+    let notice = session.notice;
+    view! {
+        <div class="offer notice" hidden=move || notice.read().is_none()>
+            <p role="alert" data-testid="notice" class:fault=move || matches!(*notice.read(), Some(Err(_)))>
+                {move || notice.get().map(|(Ok(text) | Err(text))| text)}
+            </p>
+            <button class="quiet" on:click=move |_| notice.set(None)>"Dismiss"</button>
+        </div>
+    }
+}
+
 /// Nothing, while the pass is not running.
 #[component]
 pub fn PassProgress(pass: Pass) -> impl IntoView {

@@ -1,5 +1,6 @@
 //! The settings of the table. Each takes effect as it is typed.
 
+use hivesmith_engine::Code;
 use leptos::prelude::*;
 
 use crate::components::choice_select;
@@ -10,7 +11,11 @@ pub fn TableFields(session: Session) -> impl IntoView {
     let settings = session.settings;
     let typed = |event: &web_sys::Event| Some(event_target_value(event)).filter(|text| !text.is_empty());
     let lacks_location =
-        move || settings.read().location.as_deref().is_none_or(|text| text.trim().is_empty());
+        move || {
+        // A listing or an imported statement may give it.
+        let is_missed = session.with_result(|design| design.findings.iter().any(|it| it.code == Code::NoLocation));
+        is_missed != Some(false) && settings.read().location.as_deref().is_none_or(|text| text.trim().is_empty())
+    };
     view! {
         <section class="table-fields" aria-label="Table settings">
             <label class="field table-name">

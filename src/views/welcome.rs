@@ -4,6 +4,7 @@ use leptos::prelude::*;
 
 use super::panels::PANELS;
 use super::paste::PasteButton;
+use super::project::KeptProject;
 use crate::components::FileButton;
 use crate::intake::EXAMPLES;
 use crate::session::Session;
@@ -13,7 +14,10 @@ pub fn Welcome(session: Session) -> impl IntoView {
     let open = UnsyncCallback::new(move |chosen| session.open(chosen));
     let examples = EXAMPLES.iter().map(|example| {
         view! {
-            <button on:click=move |_| session.open(vec![example.chosen()])>
+            <button on:click=move |_| {
+                session.start_anew();
+                session.open(vec![example.chosen()]);
+            }>
                 <strong>{example.title}</strong>
                 <span>{example.summary}</span>
             </button>
@@ -25,6 +29,7 @@ pub fn Welcome(session: Session) -> impl IntoView {
     });
     view! {
         <div class="welcome">
+            <KeptProject session />
             <section class="drop-zone">
                 <img src="icon.svg" alt="" />
                 <h2>"Drop JSON or Avro files here"</h2>

@@ -1,6 +1,7 @@
 //! Carries out the page's tasks.
 
-use hivesmith_engine::convert::{Converter, Recipe};
+use hivesmith_engine::convert::{Converter, Recipe, Report};
+use hivesmith_engine::folders::Bundle;
 use hivesmith_engine::input::{self, SourceReader};
 use hivesmith_engine::rows::{Counter, PREVIEW_ROWS, first_records};
 use hivesmith_engine::{Error, Input, Part, ReadOptions, Source, Surveyor};
@@ -36,7 +37,7 @@ impl Tasks {
                 let survey = self.surveyor.take().map(|surveyor| surveyor.survey()).unwrap_or_default();
                 Ok((Outcome::Survey(Box::new(survey)), None))
             }
-            Task::Convert { inputs, recipe } => self.convert(&inputs, blobs, &recipe),
+            Task::Convert { inputs, recipe, bundle } => self.convert(&inputs, blobs, &recipe, &bundle),
         }
     }
 
@@ -73,15 +74,19 @@ impl Tasks {
         inputs: &[Input],
         blobs: &[Blob],
         recipe: &Recipe,
+        bundle: &Bundle,
     ) -> Result<(Outcome, Option<Blob>), Error> {
         let mut sink = BlobSink::default();
-        let mut converter = Converter::new(recipe, &mut sink)?;
-        for (input, blob) in inputs.iter().zip(blobs) {
-            let source = BlobSource::open(blob, input, None)?;
-            let followed = self.reporter.following(&source, 0..source.size());
-            converter.add(input, &mut SourceReader::new(&followed, 0, None))?;
-        }
-        let report = converter.finish()?;
+        let mut report = Report::default();
+        bundle.write(&mut sink, &mut |places, output| {
+            let mut converter = Converter::new(recipe, output)?;
+            for (input, blob) in places.iter().map(|place| (&inputs[*place], &blobs[*place])) {
+                let source = BlobSource::open(blob, input, None)?;
+                let followed = self.reporter.following(&source, 0..source.size());
+                converter.add(input, &mut SourceReader::new(&followed, 0, None))?;
+            }
+            converter.finish().map(|more| report.merge(more))
+        })?;
         let records = report.records;
         report.findings(recipe)?;
         self.reporter.flush();

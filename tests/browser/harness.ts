@@ -58,7 +58,7 @@ export function pageTest(name: string, body: (page: Page) => Promise<void>): voi
   test(name, { timeout: 120_000 }, async (context) => {
     const profile = await browser.newContext({ permissions: ["clipboard-read", "clipboard-write"] });
     context.after(() => (withheld.clear(), profile.close()));
-    profile.setDefaultTimeout(60_000);
+    profile.setDefaultTimeout(30_000);
     const faults: string[] = [];
     profile.on("request", (request) => {
       if (![address, "blob:"].some((start) => request.url().startsWith(start))) faults.push(request.url());

@@ -3,6 +3,7 @@
 mod tree;
 
 use hivesmith_engine::Row;
+use hivesmith_engine::edits::Edit;
 use hivesmith_engine::wording::{counted, grouped};
 use leptos::attr::custom::custom_attribute;
 use leptos::ev;
@@ -10,21 +11,31 @@ use leptos::html::Input;
 use leptos::prelude::*;
 use web_sys::{Element, KeyboardEvent};
 
+use crate::browser;
 use crate::components::VirtualList;
 use crate::session::Session;
 use crate::units::percentage;
-use tree::Tree;
+pub use tree::Tree;
 
 /// Deeper rows are indented no further, or their names would be out of sight.
 const MOST_INDENTS: usize = 10;
 
 #[component]
-pub fn Schema(session: Session) -> impl IntoView {
-    let tree = Tree::new(session);
+pub fn Schema(session: Session, tree: Tree) -> impl IntoView {
     let on_key = move |event: KeyboardEvent| {
-        if !(event.alt_key() || event.ctrl_key() || event.meta_key()) && tree.press(&event.key()) {
-            event.prevent_default();
+        let editable = || tree.selected_row().filter(|row| !row.path.segments().is_empty());
+        match (event.key().as_str(), event.alt_key()) {
+            _ if event.ctrl_key() || event.meta_key() => return,
+            ("ArrowUp", true) => session.edit_if(tree.move_selected(-1)),
+            ("ArrowDown", true) => session.edit_if(tree.move_selected(1)),
+            ("Delete" | "Backspace", false) => {
+                session.edit_if(editable().map(|row| Edit::LeaveOut(row.slot(), !row.is_left_out)))
+            }
+            ("F2", false) => browser::focus(".editor input"),
+            (key, false) if tree.press(key) => {}
+            _ => return,
         }
+        event.prevent_default();
     };
     let paths = move || {
         let paths = Some(tree.rows.read().len() as u64).filter(|&count| count > 0)?;
@@ -50,7 +61,7 @@ pub fn Schema(session: Session) -> impl IntoView {
             </div>
             <VirtualList
                 length=Signal::derive(move || tree.shown.read().len())
-                row=Callback::new(move |position| tree.row(position).map(|row| tree_row(tree, position, row)))
+                row=Callback::new(move |position| tree.row(position).map(|row| tree_row(session, tree, position, row)))
                 current=tree.current
                 attr:role="tree"
                 attr:tabindex="0"
@@ -94,7 +105,8 @@ fn search_field(tree: Tree) -> impl IntoView {
     }
 }
 
-fn tree_row(tree: Tree, position: usize, row: Row) -> AnyView {
+fn tree_row(session: Session, tree: Tree, position: usize, row: Row) -> AnyView {
+    let is_edited = session.settings.read().edits.of(&row.path, row.role).is_some();
     let expanded = row.has_children.then(|| tree.is_open(&row).to_string());
     let type_note = match &row.remark {
         Some(remark) => format!("{}: {remark}", row.type_text),
@@ -103,6 +115,8 @@ fn tree_row(tree: Tree, position: usize, row: Row) -> AnyView {
     view! {
         <div
             class="tree-row"
+            class:left-out=row.is_left_out
+            class:edited=is_edited
             role="treeitem"
             id=row_id(position)
             {..custom_attribute("aria-level", row.depth + 1)}

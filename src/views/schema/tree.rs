@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use hivesmith_engine::edits::{Edit, Edits, Slot};
 use hivesmith_engine::{Path, Row};
 use leptos::prelude::*;
 
@@ -21,7 +22,11 @@ pub struct Tree {
     /// Indexes into `rows`, during a search.
     pub matches: Memo<Option<Vec<usize>>>,
     collapsed: RwSignal<BTreeSet<Path>>,
-    selection: RwSignal<Option<Path>>,
+    /// The index of the selected row.
+    selected: Memo<Option<usize>>,
+    /// The index of the row that was chosen last, which tells apart rows that share a slot.
+    cursor: RwSignal<usize>,
+    selection: RwSignal<Option<Slot>>,
 }
 
 impl Tree {
@@ -38,14 +43,36 @@ impl Tree {
             Some(matches) => with_ancestors(&rows.read(), matches),
             None => unfolded_rows(&rows.read(), &collapsed.read()),
         });
-        let selection = session.selection;
-        let current = Memo::new(move |_| {
-            let (selected, rows, shown) = (selection.get()?, rows.read(), shown.read());
-            let paths = shown.iter().map(|&index| &rows[index].path).enumerate();
-            let ancestors = paths.filter(|(_, path)| selected.starts_with(path));
-            ancestors.max_by_key(|(_, path)| path.segments().len()).map(|(position, _)| position)
+        let (selection, cursor) = (session.selection, RwSignal::new(0));
+        let selected = Memo::new(move |_| {
+            let (slot, rows) = (selection.get()?, rows.read());
+            let is_it = |row: &Row| row.path == slot.path && row.role == slot.role;
+            rows.get(cursor.get())
+                .filter(|row| is_it(row))
+                .map(|_| cursor.get())
+                .or_else(|| rows.iter().position(is_it))
         });
-        Tree { rows, shown, current, search, matches, collapsed, selection }
+        let current = Memo::new(move |_| {
+            let (slot, rows, shown) = (selection.get()?, rows.read(), shown.read());
+            selected.get().and_then(|index| shown.binary_search(&index).ok()).or_else(|| {
+                let paths = shown.iter().map(|&index| &rows[index].path).enumerate();
+                let ancestors =
+                    paths.filter(|(_, path)| !path.segments().is_empty() && slot.path.starts_with(path));
+                ancestors.max_by_key(|(_, path)| path.segments().len()).map(|(position, _)| position)
+            })
+        });
+        Tree { rows, shown, current, search, matches, collapsed, selected, cursor, selection }
+    }
+
+    pub fn selected_row(self) -> Option<Row> {
+        let index = self.selected.get()?;
+        self.rows.read().get(index).cloned()
+    }
+
+    /// The edit that moves the selected row among its siblings, if there is room.
+    pub fn move_selected(self, by: isize) -> Option<Edit> {
+        let index = self.selected.get()?;
+        Edits::moved(&self.rows.read(), index, by)
     }
 
     pub fn row(self, position: usize) -> Option<Row> {
@@ -58,18 +85,20 @@ impl Tree {
     }
 
     pub fn select(self, position: usize) {
-        if let Some(row) = self.row(position) {
-            self.selection.set(Some(row.path));
-        }
+        let index = self.shown.read().get(position).copied();
+        index.into_iter().for_each(|index| self.select_index(index));
     }
 
     /// Goes round to the first after the last.
     pub fn select_next_match(self) -> Option<()> {
-        let (matches, rows) = (self.matches.get()?, self.rows.read());
-        let selected = rows.iter().position(|row| Some(&row.path) == self.selection.read().as_ref());
-        let next = matches.iter().find(|&&index| Some(index) > selected).or(matches.first())?;
-        self.selection.set(Some(rows[*next].path.clone()));
+        let (matches, selected) = (self.matches.get()?, self.selected.get());
+        self.select_index(*matches.iter().find(|&&index| Some(index) > selected).or(matches.first())?);
         Some(())
+    }
+
+    fn select_index(self, index: usize) {
+        self.cursor.set(index);
+        self.selection.set(self.rows.read().get(index).map(Row::slot));
     }
 
     pub fn toggle(self, position: usize) {

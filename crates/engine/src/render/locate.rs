@@ -4,17 +4,17 @@ use std::ops::Range;
 
 use super::{TokenKind, highlight, sql};
 use crate::design::Design;
-use crate::path::Path;
+use crate::edits::{Role, Slot};
 use crate::plan::Column;
 
 /// Its kind, its text and its offset in the script.
 type Token<'a> = (TokenKind, &'a str, usize);
 
 impl Design {
-    /// The bytes of the name of what the path feeds. For a field that the script does not spell out, those of the
+    /// The bytes of the name of a column or field. For a field that the script does not spell out, those of the
     /// nearest name around it.
-    pub fn span_of(&self, path: &Path) -> Option<Range<usize>> {
-        let route = route(&self.columns, path)?;
+    pub fn span_of(&self, slot: &Slot) -> Option<Range<usize>> {
+        let route = route(&self.columns, slot)?;
         let tokens = tokens(&self.script, 0);
         let statements = tokens.split(|&(kind, text, _)| kind == TokenKind::Plain && text.contains(';'));
         let mut creations: Vec<&[Token]> =
@@ -26,12 +26,13 @@ impl Design {
     }
 }
 
-/// A column, and the fields that lead from it to the path.
-fn route<'a>(columns: &'a [Column], path: &Path) -> Option<Vec<&'a Column>> {
-    let exact = columns.iter().find(|column| column.source == *path).map(|column| vec![column]);
-    exact.or_else(|| {
-        let column = columns.iter().find(|column| path.starts_with(&column.source))?;
-        Some([vec![column], route(column.sql_type.fields(), path).unwrap_or_default()].concat())
+/// A column, and the fields that lead from it to the slot.
+fn route<'a>(columns: &'a [Column], slot: &Slot) -> Option<Vec<&'a Column>> {
+    let sourced = || columns.iter().filter(|column| !column.source.segments().is_empty());
+    let exact = sourced().find(|column| column.source == slot.path && column.role == slot.role);
+    exact.map(|column| vec![column]).or_else(|| {
+        let column = sourced().find(|column| column.role == Role::Original && slot.path.starts_with(&column.source))?;
+        Some([vec![column], route(column.sql_type.fields(), slot).unwrap_or_default()].concat())
     })
 }
 
@@ -152,7 +153,7 @@ mod tests {
             let design = design(&surveyor.survey(), &Settings { engine, ..Settings::default() }).unwrap();
             let mut spans = Vec::new();
             for row in design.outline() {
-                let span = design.span_of(&row.path).unwrap();
+                let span = design.span_of(&row.slot()).unwrap();
                 assert_eq!(
                     design.script[span.clone()].trim_matches(['`', '\'']),
                     row.name,
