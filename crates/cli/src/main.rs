@@ -37,6 +37,7 @@ enum Command {
     Evolve(commands::evolve::Evolve),
     Migrate(commands::migrate::Migrate),
     Export(commands::export::Export),
+    Verify(commands::verify::Verify),
     Sql(commands::sql::Sql),
     Serve(commands::serve::Serve),
 }
@@ -52,6 +53,7 @@ fn main() -> ExitCode {
         Command::Evolve(command) => command.run(),
         Command::Migrate(command) => command.run(),
         Command::Export(command) => command.run(),
+        Command::Verify(command) => command.run(),
         Command::Sql(command) => command.run(),
         Command::Serve(command) => command.run(),
     };

@@ -41,6 +41,7 @@ pub struct Design {
     pub questions: Vec<Question>,
     pub(crate) target: &'static Target,
     pub(crate) respells_fractions: bool,
+    pub(crate) steps: Vec<plan::Step>,
 }
 
 /// Costs in step with the number of paths, never with the data, so it can run on every change of a setting.
@@ -65,7 +66,7 @@ pub fn design(survey: &Survey, settings: &Settings) -> Result<Design, Error> {
     findings.sort_by_key(|finding| finding.severity);
     let script = render::script(&header(&request, records, survey, &findings), &plan.steps);
     let script = render::restyled(script, &settings.options);
-    let plan::Plan { questions, respells_fractions, columns, convert, side_files, avro_schema, .. } = plan;
+    let plan::Plan { steps, questions, respells_fractions, columns, convert, side_files, avro_schema, .. } = plan;
     Ok(Design {
         script,
         findings,
@@ -81,6 +82,7 @@ pub fn design(survey: &Survey, settings: &Settings) -> Result<Design, Error> {
         questions,
         target: request.target,
         respells_fractions,
+        steps,
     })
 }
 

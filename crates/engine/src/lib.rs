@@ -18,8 +18,10 @@
 //!
 //! The engine does no I/O and knows no clocks or threads: its caller supplies readers and sinks.
 
+mod archive;
 pub mod avro;
 mod choice;
+pub mod cluster;
 pub mod convert;
 mod design;
 pub mod edits;

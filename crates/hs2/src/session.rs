@@ -1,3 +1,4 @@
+use std::cell::LazyCell;
 use std::fmt;
 use std::sync::{Arc, OnceLock};
 
@@ -97,6 +98,20 @@ impl Session {
         let seconds = server_timeout.map(|timeout| timeout.as_secs_f64().ceil().max(1.0) as i64);
         let request = wire::ExecuteRequest::new(self.0.handle.clone(), text, overlay, true, seconds);
         self.accept(self.0.connection.call(|client| client.execute_statement(request))?, canceller)
+    }
+
+    /// For tidying up: tries each statement whatever became of the others, and gives those that failed.
+    ///
+    /// If this session is lost they go to a new one, so each must be safe to run twice.
+    pub fn execute_regardless(&self, statements: &[String]) -> Vec<String> {
+        let spare = LazyCell::new(|| Self::open(&self.0.config));
+        let has_run = |statement: &String| match self.execute(statement) {
+            Err(error) if error.ends_session() => {
+                spare.as_ref().is_ok_and(|spare| spare.execute(statement).is_ok())
+            }
+            outcome => outcome.is_ok(),
+        };
+        statements.iter().filter(|statement| !has_run(statement)).cloned().collect()
     }
 
     pub fn info(&self, question: Info) -> Result<String> {

@@ -70,6 +70,12 @@ impl Database {
         self.session.execute(statement).with_context(|| format!("running\n{statement}\n"))
     }
 
+    /// For work that may start a job by another way than this session.
+    pub fn in_turn<T>(&self, work: impl FnOnce() -> Result<T>) -> Result<T> {
+        let _turn = self.server.take_turn()?;
+        work()
+    }
+
     /// Runs a script in this session, cut into statements as beeline would cut it.
     pub fn run_script(&self, script: &str) -> Result<()> {
         hs2::split_script(script).iter().try_for_each(|statement| self.execute(statement))

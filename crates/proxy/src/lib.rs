@@ -6,4 +6,4 @@ pub mod api;
 mod server;
 
 #[cfg(feature = "server")]
-pub use server::{Proxy, Site};
+pub use server::{Limits, Proxy, Site};

@@ -3,9 +3,10 @@
 use std::io::{Read, Write};
 use std::net::TcpStream;
 use std::thread;
+use std::time::Duration;
 
 use hivesmith_proxy::api::TOKEN_FRAGMENT;
-use hivesmith_proxy::{Proxy, Site};
+use hivesmith_proxy::{Limits, Proxy, Site};
 
 struct Running {
     address: String,
@@ -17,7 +18,10 @@ impl Running {
         let mut site = Site::default();
         site.add("index.html", "<title>page</title>");
         site.add("page_bg.wasm", "\0asm");
-        let proxy = Proxy::bind(0, site).unwrap();
+        // No test here opens a session with it.
+        let server = hs2::Config::from_url("jdbc:hive2://hive.test/sales;user=ann;password=hunter2").unwrap();
+        let proxy =
+            Proxy::bind(0, site, vec![server], Limits { sessions: 1, idle_timeout: Duration::MAX }).unwrap();
         let url = proxy.url();
         thread::spawn(|| proxy.run());
         let (address, token) = url.strip_prefix("http://").unwrap().split_once(TOKEN_FRAGMENT).unwrap();
@@ -34,6 +38,10 @@ impl Running {
         let mut response = String::new();
         socket.read_to_string(&mut response).unwrap();
         response
+    }
+
+    fn call(&self, call: &str, body: &str) -> String {
+        self.send(call, &["Host: localhost", &format!("Authorization: Bearer {}", self.token)], body)
     }
 
     fn get(&self, path: &str) -> String {
@@ -76,7 +84,15 @@ fn every_other_call_needs_the_token() {
     let with = |token: &str| {
         proxy.send("GET /api/absent", &["Host: localhost", &format!("Authorization: Bearer {token}")], "")
     };
-    assert_eq!(status(&proxy.get("/api/absent")), "401");
+    for call in [
+        "GET /api/absent",
+        "GET /api/servers",
+        "POST /api/sessions",
+        "POST /api/split",
+        "DELETE /api/sessions/a",
+    ] {
+        assert_eq!(status(&proxy.send(call, &["Host: localhost"], "")), "401", "{call}");
+    }
     assert_eq!(status(&with(&proxy.token[1..])), "401");
     assert_eq!(status(&with(&proxy.token)), "404");
 }
@@ -96,4 +112,22 @@ fn a_foreign_host_or_origin_is_refused() {
     ] {
         assert_eq!(answer(headers), "403", "{headers:?}");
     }
+}
+
+#[test]
+fn the_page_learns_a_servers_address_and_cannot_name_another() {
+    let proxy = Running::start();
+    assert!(proxy.call("GET /api/servers", "").ends_with(r#"[{"name":"hive.test:10000/sales"}]"#));
+    assert_eq!(status(&proxy.call("POST /api/sessions", r#"{"server": 1}"#)), "404");
+    assert_eq!(status(&proxy.call("POST /api/sessions", r#"{"server": 1, "url": "elsewhere"}"#)), "422");
+}
+
+#[test]
+fn a_body_past_the_limit_is_refused() {
+    let proxy = Running::start();
+    let split = |length: usize| {
+        proxy.call("POST /api/split", &format!(r#"{{"sql":"a;b{}"}}"#, " ".repeat(length - 13)))
+    };
+    assert!(split(100).ends_with(r#"["a","b"]"#));
+    assert_eq!(status(&split((10 << 20) + 1)), "413");
 }

@@ -8,3 +8,4 @@ pub mod export;
 pub mod migrate;
 pub mod serve;
 pub mod sql;
+pub mod verify;

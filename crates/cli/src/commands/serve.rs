@@ -2,16 +2,19 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::process::ExitCode;
+use std::process::{self, ExitCode};
+use std::thread;
+use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 use clap::Args;
-use hivesmith_proxy::{Proxy, Site};
+use hivesmith_proxy::{Limits, Proxy, Site};
 use walkdir::WalkDir;
 
+use crate::cluster::{EXIT_CANCELLED, LoginOptions};
 use crate::output;
 
-/// Serve the page on loopback
+/// Serve the page on loopback, and let it reach your HiveServer2
 ///
 /// The address goes to stdout. It holds the token that lets the page use the API.
 #[derive(Args)]
@@ -23,6 +26,21 @@ pub struct Serve {
     /// Serve the built page in this folder [default: the page inside this program]
     #[arg(long, value_name = "DIR")]
     site: Option<PathBuf>,
+
+    /// A server that the page may use. May be repeated
+    #[arg(long, value_name = "JDBC_URL")]
+    hive: Vec<String>,
+
+    #[command(flatten)]
+    login: LoginOptions,
+
+    /// The most sessions to hold at once. A tab takes up to three
+    #[arg(long, value_name = "N", default_value_t = 16)]
+    max_sessions: u16,
+
+    /// Close a session that the page has not used for this long
+    #[arg(long, value_name = "SECONDS", default_value_t = 900)]
+    idle_timeout: u64,
 }
 
 impl Serve {
@@ -31,12 +49,29 @@ impl Serve {
         if site.is_empty() {
             output::say("warning: this program holds no page, so only the API is served. Pass --site DIR");
         }
-        let proxy = Proxy::bind(self.port, site)
+        let servers = self.hive.iter().map(|url| self.login.config(url)).collect::<Result<_>>()?;
+        let limits =
+            Limits { sessions: self.max_sessions, idle_timeout: Duration::from_secs(self.idle_timeout) };
+        let proxy = Proxy::bind(self.port, site, servers, limits)
             .with_context(|| format!("cannot listen on 127.0.0.1:{}. Choose another --port", self.port))?;
+        close_on_interrupt(proxy.closer())?;
         output::write(None, |out| Ok(writeln!(out, "{}", proxy.url())?))?;
         proxy.run()?;
         Ok(ExitCode::SUCCESS)
     }
+}
+
+/// The first Ctrl-C closes the sessions and then leaves. A second one does not wait for that.
+fn close_on_interrupt(close: impl FnOnce() + Send + 'static) -> Result<()> {
+    let mut close = Some(close);
+    let handler = move || {
+        let Some(close) = close.take() else { process::exit(EXIT_CANCELLED.into()) };
+        thread::spawn(|| {
+            close();
+            process::exit(0)
+        });
+    };
+    ctrlc::set_handler(handler).context("cannot catch Ctrl-C")
 }
 
 fn read_site(folder: &Path) -> Result<Site> {

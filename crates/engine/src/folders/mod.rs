@@ -1,5 +1,6 @@
 //! How the files lie below `LOCATION`, and the partitions or settings that make a table read them all.
 
+mod bundle;
 mod dates;
 mod keyed;
 mod keys;
@@ -13,11 +14,12 @@ mod uri;
 
 use serde::{Deserialize, Serialize};
 
-pub(crate) use keyed::values_of;
+pub(crate) use keyed::{DEFAULT_PARTITION, values_of};
 pub(crate) use keys::{Key, make_room, with_keys};
 pub(crate) use layout::Layout;
 pub(crate) use partitions::{SPARK_RECURSION, apply, recursion};
 pub(crate) use register::{Listed, add_partitions, located, repair};
+pub use bundle::Bundle;
 pub use report::left_out;
 pub(crate) use tree::{chosen_partition, is_stray, join, name};
 pub use tree::{converted_paths, needs_folders};

@@ -1,6 +1,6 @@
 //! Records as values, and what a table makes of them: for the preview, for exact counts, and for conversion.
 
-mod cast;
+pub(crate) mod cast;
 mod count;
 mod number;
 mod preview;
@@ -10,6 +10,7 @@ mod time;
 mod value;
 
 pub use count::{Answer, Counter, Question};
+pub(crate) use number::Number;
 pub use preview::{PREVIEW_ROWS, Preview};
 pub use read::{Record, first_records, for_each_record};
 pub use shape::{Misfit, shape};

@@ -52,7 +52,7 @@ impl Value {
     }
 
     /// The start of its JSON, for a message.
-    pub(super) fn excerpt(&self) -> String {
+    pub(crate) fn excerpt(&self) -> String {
         const LENGTH: usize = 60;
         let json = self.to_string();
         if json.len() <= LENGTH { json } else { format!("{}…", &json[..json.floor_char_boundary(LENGTH)]) }

@@ -1,4 +1,6 @@
 //! The client in each of a server's modes, and the commands that talk to one.
 
 mod modes;
+mod proxy;
 mod sql;
+mod verify;
