@@ -60,7 +60,8 @@ impl Session {
             self.set_settings.update(|settings| {
                 settings.old_partitions = None;
                 if settings.edits == Edits::default() && settings.accepted.is_empty() {
-                    (settings.read, settings.convert, settings.folders, settings.partition_by) = Default::default();
+                    (settings.read, settings.convert, settings.folders, settings.partition_by) =
+                        Default::default();
                 }
             });
         }

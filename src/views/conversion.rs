@@ -1,8 +1,8 @@
 //! The offer of converted files, when the script reads those and not the sources.
 
 use hivesmith_engine::convert::Recipe;
-use hivesmith_engine::wording::counted;
 use hivesmith_engine::folders::Bundle;
+use hivesmith_engine::wording::counted;
 use hivesmith_engine::{Choice, Conversion, Survey};
 use leptos::prelude::*;
 
@@ -28,7 +28,11 @@ fn Offer(session: Session, to: Conversion) -> impl IntoView {
     let outcome = RwSignal::new(None::<Result<String, String>>);
     let file_name = move || {
         session.with_result(|design| {
-            format!("{}.{}", design.table.name, if design.folders.are_converted_apart { "zip" } else { to.name() })
+            format!(
+                "{}.{}",
+                design.table.name,
+                if design.folders.are_converted_apart { "zip" } else { to.name() }
+            )
         })
     };
 
@@ -43,7 +47,8 @@ fn Offer(session: Session, to: Conversion) -> impl IntoView {
         outcome.set(None);
         pass.start(
             |inputs| {
-                let bundle = Bundle::new(&inputs, session.survey.read().as_ref().unwrap_or(&Survey::default()), to);
+                let bundle =
+                    Bundle::new(&inputs, session.survey.read().as_ref().unwrap_or(&Survey::default()), to);
                 Task::Convert { inputs, recipe, bundle }
             },
             move |answer| outcome.set(Some(deliver(answer, &name))),

@@ -20,7 +20,9 @@ fn badge(session: Session) -> Option<String> {
 }
 
 fn panel(session: Session) -> AnyView {
-    let folders = Memo::new(move |_| session.last_design.get().map(|design| design.folders.clone()).unwrap_or_default());
+    let folders = Memo::new(move |_| {
+        session.last_design.get().map(|design| design.folders.clone()).unwrap_or_default()
+    });
     view! {
         <div class="split">
             <div>
@@ -35,7 +37,8 @@ fn panel(session: Session) -> AnyView {
 
 fn layout_fields(session: Session, folders: Memo<Folders>) -> Vec<AnyView> {
     let settings = move || session.settings.read().folders.clone();
-    let change = move |change: &dyn Fn(&mut FolderSettings)| session.change(|settings| change(&mut settings.folders));
+    let change =
+        move |change: &dyn Fn(&mut FolderSettings)| session.change(|settings| change(&mut settings.folders));
     let is_undated = move || folders.read().kind != LayoutKind::Dated && settings().days.is_none();
     let order = choice_select(
         "Day order",
@@ -116,9 +119,14 @@ fn copy_fields(session: Session) -> Vec<AnyView> {
 }
 
 fn layout(folders: &Folders) -> AnyView {
-    let mapping = folders.mapping.iter().take(SHOWN_PARTITIONS).map(|(chosen, place)| vec![chosen.clone(), place.clone()]);
+    let mapping = folders
+        .mapping
+        .iter()
+        .take(SHOWN_PARTITIONS)
+        .map(|(chosen, place)| vec![chosen.clone(), place.clone()]);
     let row = |Partition { folder, values, inputs }: &Partition| {
-        let files = if inputs.is_empty() { "not seen".to_owned() } else { counted(inputs.len() as u64, "file") };
+        let files =
+            if inputs.is_empty() { "not seen".to_owned() } else { counted(inputs.len() as u64, "file") };
         [values.clone(), vec![folder.clone(), files]].concat()
     };
     let heads = [folders.columns.clone(), vec!["Folder".to_owned(), "Chosen".to_owned()]].concat();

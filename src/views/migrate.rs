@@ -17,7 +17,8 @@ pub const PANEL: Panel = Panel { badge, invitation: Some("Migrate a table"), ..P
 const SHOWN_CHANGES: usize = 1000;
 
 fn badge(session: Session) -> Option<String> {
-    let migration = session.with_result(|design| design.migration.as_ref().map(|it| (it.method, it.changes.len())))??;
+    let migration =
+        session.with_result(|design| design.migration.as_ref().map(|it| (it.method, it.changes.len())))??;
     Some(match migration {
         (Method::Blocked, _) => "needs input".to_owned(),
         (_, changes) => counted(changes as u64, "difference"),
@@ -28,7 +29,9 @@ fn panel(session: Session) -> AnyView {
     let migration = Memo::new(move |_| session.last_design.get()?.migration.clone());
     let findings = Memo::new(move |_| {
         let mut findings = session.with_result(|design| design.findings.clone()).unwrap_or_default();
-        findings.retain(|it| it.severity == Severity::Error || matches!(it.code, Code::Migration | Code::Imported));
+        findings.retain(|it| {
+            it.severity == Severity::Error || matches!(it.code, Code::Migration | Code::Imported)
+        });
         findings
     });
     let partitions = text_area(
@@ -38,7 +41,8 @@ fn panel(session: Session) -> AnyView {
         Box::new(move |list| session.change(|settings| settings.old_partitions = list)),
     );
     let needs_no_list = move || {
-        !migration.read().as_ref().is_some_and(|it| it.restores_partitions) && session.settings.read().old_partitions.is_none()
+        !migration.read().as_ref().is_some_and(|it| it.restores_partitions)
+            && session.settings.read().old_partitions.is_none()
     };
     view! {
         <div class="split">
@@ -85,7 +89,9 @@ fn inputs(session: Session) -> AnyView {
 fn advice(session: Session) -> AnyView {
     let words = match statement(session) {
         Some(_) => "Add the new data to see how it differs from the table.",
-        None => "Give the statement of an existing table, and new data. The script then brings the table up to date.",
+        None => {
+            "Give the statement of an existing table, and new data. The script then brings the table up to date."
+        }
     };
     view! { <p class="empty">{words}</p> }.into_any()
 }

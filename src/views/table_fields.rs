@@ -10,11 +10,12 @@ use crate::session::Session;
 pub fn TableFields(session: Session) -> impl IntoView {
     let settings = session.settings;
     let typed = |event: &web_sys::Event| Some(event_target_value(event)).filter(|text| !text.is_empty());
-    let lacks_location =
-        move || {
+    let lacks_location = move || {
         // A listing or an imported statement may give it.
-        let is_missed = session.with_result(|design| design.findings.iter().any(|it| it.code == Code::NoLocation));
-        is_missed != Some(false) && settings.read().location.as_deref().is_none_or(|text| text.trim().is_empty())
+        let is_missed =
+            session.with_result(|design| design.findings.iter().any(|it| it.code == Code::NoLocation));
+        is_missed != Some(false)
+            && settings.read().location.as_deref().is_none_or(|text| text.trim().is_empty())
     };
     view! {
         <section class="table-fields" aria-label="Table settings">
