@@ -44,8 +44,7 @@ fn ask_password(config: &Config) -> Result<Password> {
 }
 
 /// The first Ctrl-C cancels the statement on the server. A second one gives up waiting for that.
-pub fn cancel_on_interrupt() -> Result<Canceller> {
-    let canceller = Canceller::default();
+pub fn cancel_with_interrupt(canceller: &Canceller) -> Result<()> {
     let shared = canceller.clone();
     let handler = move || {
         if shared.is_cancelled() {
@@ -56,6 +55,5 @@ pub fn cancel_on_interrupt() -> Result<Canceller> {
         // If this fails, the statement's own connection cancels it at its next call.
         thread::spawn(move || canceller.cancel());
     };
-    ctrlc::set_handler(handler).context("cannot catch Ctrl-C")?;
-    Ok(canceller)
+    ctrlc::set_handler(handler).context("cannot catch Ctrl-C")
 }

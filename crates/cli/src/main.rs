@@ -8,6 +8,7 @@ mod ddl_options;
 mod designing;
 mod folder_options;
 mod inputs;
+mod live;
 mod options;
 mod output;
 mod output_folder;
@@ -38,6 +39,7 @@ enum Command {
     Migrate(commands::migrate::Migrate),
     Export(commands::export::Export),
     Verify(commands::verify::Verify),
+    Profile(commands::profile::Profile),
     Sql(commands::sql::Sql),
     Serve(commands::serve::Serve),
 }
@@ -54,6 +56,7 @@ fn main() -> ExitCode {
         Command::Migrate(command) => command.run(),
         Command::Export(command) => command.run(),
         Command::Verify(command) => command.run(),
+        Command::Profile(command) => command.run(),
         Command::Sql(command) => command.run(),
         Command::Serve(command) => command.run(),
     };

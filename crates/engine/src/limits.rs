@@ -42,3 +42,9 @@ pub const MAX_AVRO_DECIMAL_BYTES: usize = 1024;
 
 /// Bytes in a script that is imported.
 pub const MAX_DDL_BYTES: usize = 16 << 20;
+
+/// Bytes in one line of a stored profile.
+pub const MAX_PROFILE_BYTES: usize = 256 << 20;
+
+/// Files of profiles among the inputs. Each may hold any number of profiles.
+pub const MAX_PROFILES: u32 = 1000;

@@ -74,6 +74,7 @@ choice! {
         Avro = ("avro", "Avro data"),
         AvroSchema = ("avsc", "Avro schema"),
         Ddl = ("ddl", "CREATE TABLE"),
+        Profile = ("profile", "Profile"),
     }
 }
 

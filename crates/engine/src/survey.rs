@@ -11,7 +11,7 @@ use crate::error::Error;
 use crate::folders;
 use crate::import::{self, Ddl};
 use crate::input::{self, Codec, Input, Part, Source, SourceReader};
-use crate::profile::Profile;
+use crate::profile::{Profile, stored};
 use crate::scan::{Scanner, count_line_ends};
 use crate::settings::{InputKind, ReadOptions};
 
@@ -54,6 +54,19 @@ impl Survey {
     /// Whether the table is one of Avro files. A schema among JSON records does not make it so.
     pub fn is_avro(&self) -> bool {
         self.avro.files().any(|file| file.data.is_some()) || !self.avro.is_empty() && self.json.records() == 0
+    }
+
+    /// The profile to store, and what was skipped. Only JSON has one.
+    pub fn into_profile(self, options: &ReadOptions) -> Result<(Profile, Vec<crate::Finding>), Error> {
+        if let Some(other) =
+            self.inputs().into_iter().find(|input| !self.json.files.contains_key(&input.index))
+        {
+            return Err(Error::in_file(&other.label, "only JSON has a profile. This states its own schema"));
+        } else if self.json.records() == 0 {
+            return Err(crate::infer::no_records(&self, options));
+        }
+        let findings = crate::infer::skipped_lines(&self.json)?;
+        Ok((self.json, findings))
     }
 
     pub fn records(&self) -> u64 {
@@ -148,6 +161,7 @@ impl Surveyor {
         let mut head = std::mem::take(&mut self.heads[1]);
         let mut feed = Feed::new(Supply::Stream(content), &mut head);
         match kind_of(&part.input, &mut feed, self.options.kind)? {
+            InputKind::Profile => self.scanner.add(stored::read(&part.input, &mut feed)?),
             InputKind::Ddl => self.ddl.push(Ddl::read(&part.input, &mut feed)?),
             InputKind::Avro => self.avro.read_data(&part.input, codec, feed, watch)?,
             InputKind::AvroSchema => self.avro.read_schema(&part.input, feed)?,
@@ -189,6 +203,7 @@ impl Surveyor {
 pub(crate) fn kind_of(input: &Input, feed: &mut Feed, given: Option<InputKind>) -> Result<InputKind, Error> {
     match given {
         Some(kind) => Ok(kind),
+        None if feed.peek(stored::HEAD_BYTES).is_ok_and(stored::is_profile) => Ok(InputKind::Profile),
         None if import::is_ddl(input, feed)? => Ok(InputKind::Ddl),
         None => crate::avro::survey::kind_of(input, feed),
     }

@@ -6,6 +6,7 @@ pub mod ddl;
 pub mod evolve;
 pub mod export;
 pub mod migrate;
+pub mod profile;
 pub mod serve;
 pub mod sql;
 pub mod verify;

@@ -56,7 +56,8 @@ impl Sql {
         let is_spark =
             self.output_format == OutputFormat::Json && session.info(Info::Product)?.contains("Spark");
         let nested = if is_spark { Nested::Ambiguous } else { Nested::Escaped };
-        let canceller = cluster::cancel_on_interrupt()?;
+        let canceller = hs2::Canceller::default();
+        cluster::cancel_with_interrupt(&canceller)?;
         for (index, text) in statements.iter().enumerate() {
             let Err(error) = self.run_one(&session, Statement::new(text).cancelled_by(&canceller), nested)
             else {

@@ -3,22 +3,17 @@
 use std::hash::{BuildHasher, RandomState};
 use std::process::ExitCode;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use clap::Args;
-use hivesmith_engine::cluster::{
-    Cells, Cluster, DEFAULT_SAMPLE, Fault, Report, Scope, Scratch, Verification,
-};
-use hivesmith_engine::{Choice, Engine, Settings};
-use hs2::{Canceller, Info, Rows, Session, Statement};
-use indicatif::ProgressBar;
+use hivesmith_engine::cluster::{DEFAULT_SAMPLE, Report, Scope, Scratch, Verification};
+use hivesmith_engine::{Choice, Settings};
 
-use crate::cluster::{self, EXIT_CANCELLED, LoginOptions};
+use crate::cluster::{EXIT_CANCELLED, LoginOptions};
+use crate::live::Live;
 use crate::options::TableOptions;
 use crate::{inputs, output, reading};
 
 const EXIT_LOSES_DATA: u8 = 1;
-/// A server that meets a bad record fails the whole batch, and those before it go uncompared.
-const FETCH_SIZE: u32 = 1000;
 
 /// Try the table on your cluster, against the data that lies at --location
 ///
@@ -60,20 +55,13 @@ pub struct Verify {
 
 impl Verify {
     pub fn run(self) -> Result<ExitCode> {
-        let mut config = self.login.config(&self.hive)?;
-        config.fetch_size = FETCH_SIZE;
-        let session = Session::open(&config)?;
-        let (product, version) = (session.info(Info::Product)?, session.info(Info::Version)?);
-        let server = Engine::of_server(&product, &version)
-            .with_context(|| format!("{product} {version} is no engine that Hivesmith knows"))?;
+        let live = Live::open(self.login.config(&self.hive)?)?;
+        let server = live.engine;
         let settings = match self.table.project {
             Some(_) => self.table.settings()?,
             None => self.table.over(Settings { engine: server, ..Settings::default() }),
         };
-        output::say(format_args!(
-            "Trying the script for {} on {product} {version}.",
-            settings.engine.title()
-        ));
+        output::say(format_args!("Trying the script for {} on {}.", settings.engine.title(), live.release));
 
         let survey = reading::survey(&inputs::find(&self.table.inputs)?, &settings.read)?;
         let scratch =
@@ -81,20 +69,9 @@ impl Verify {
         let scope = Scope { limit: (!self.all).then_some(self.sample), partition: self.partition.clone() };
         let verification = Verification::new(&survey, &settings, scratch, scope)?;
 
-        let live = Live {
-            session,
-            canceller: cluster::cancel_on_interrupt()?,
-            progress: ProgressBar::new_spinner(),
-        };
-        let outcome = pollster::block_on(verification.run(&live));
-        live.progress.finish_and_clear();
-        for statement in live.session.execute_regardless(&verification.clean_up()) {
-            output::say(format_args!("warning: this could not be run, so run it yourself: {statement}"));
-        }
-        if outcome.is_err() && live.canceller.is_cancelled() {
+        let Some(report) = live.carry_out(verification.run(&live), &verification.clean_up())? else {
             return Ok(ExitCode::from(EXIT_CANCELLED));
-        }
-        let report = outcome?;
+        };
         output::write(None, |out| Ok(writeln!(out, "{}", self.text_of(&report)?)?))?;
         Ok(if report.problems.is_empty() { ExitCode::SUCCESS } else { ExitCode::from(EXIT_LOSES_DATA) })
     }
@@ -109,40 +86,5 @@ impl Verify {
         let lines = problems.chain(notes).chain([report.summary()]);
         // File names on the cluster may not steer the terminal.
         Ok(lines.map(|line| line.replace(char::is_control, "\u{fffd}")).collect::<Vec<_>>().join("\n"))
-    }
-}
-
-struct Live {
-    session: Session,
-    canceller: Canceller,
-    progress: ProgressBar,
-}
-
-impl Cluster for Live {
-    type Rows = Rows;
-
-    async fn execute(&self, statement: &str) -> Result<(), Fault> {
-        self.session.execute(Statement::new(statement).cancelled_by(&self.canceller)).map_err(fault)
-    }
-
-    async fn query(&self, statement: &str) -> Result<Rows, Fault> {
-        self.session.query(Statement::new(statement).cancelled_by(&self.canceller)).map_err(fault)
-    }
-
-    async fn fetch(&self, rows: &mut Rows) -> Result<Vec<Cells>, Fault> {
-        let cells =
-            |row: hs2::Row| row.iter().map(|value| (!value.is_null()).then(|| value.to_string())).collect();
-        rows.take(FETCH_SIZE as usize).map(|row| row.map(cells).map_err(fault)).collect()
-    }
-
-    fn announce(&self, step: &str) {
-        self.progress.set_message(step.to_owned());
-    }
-}
-
-fn fault(error: hs2::Error) -> Fault {
-    match error {
-        hs2::Error::Server(error) => Fault::Refused(error.message),
-        other => Fault::Stopped(other.to_string()),
     }
 }

@@ -1,17 +1,21 @@
-//! Work on the user's own cluster: proving a table against the data there, and pulling a sample of it.
+//! Work on the user's own cluster: proving a table against the data there, profiling it, and sampling it.
 //!
 //! The SQL and the comparison are here. The caller supplies the [`Cluster`] that carries them out.
 
 mod avro;
 mod json;
+mod profiling;
 mod report;
 mod sample;
 mod scratch;
+mod task;
 mod verify;
 
+pub use profiling::{Profiled, Profiling};
 pub use report::{Place, Problem, ProblemKind, Report};
 pub use sample::{SampleFile, Sampling};
 pub use scratch::Scratch;
+pub use task::Task;
 pub use verify::{DEFAULT_SAMPLE, Scope, Verification};
 
 use crate::render::sql::quoted;

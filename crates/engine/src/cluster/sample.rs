@@ -29,18 +29,8 @@ pub struct SampleFile {
 
 impl Sampling {
     pub fn new(location: &str, limit: u64, mut scratch: Scratch) -> Result<Sampling, Error> {
-        let location = location.trim().trim_end_matches('/').to_owned();
-        if path_of(&location).is_empty() {
-            return Err(Error::Usage("a sample needs the location of a folder on the cluster".into()));
-        }
-        let storage = if scratch.server == Engine::Spark {
-            Storage::Using { provider: "text", options: vec![(SPARK_RECURSION.to_owned(), "true".to_owned())] }
-        } else {
-            scratch.add(folders::recursion())?;
-            Storage::StoredAs("TEXTFILE")
-        };
-        let files = Table::new(scratch.table.clone(), Vec::new(), storage, Some(location.clone()));
-        Ok(Sampling { lines: scratch.add_lines_of(&files)?, scratch, location, limit })
+        let (lines, location) = add_all_lines(&mut scratch, location)?;
+        Ok(Sampling { lines, scratch, location, limit })
     }
 
     /// What the caller must run afterwards, however [`Sampling::run`] ended.
@@ -60,7 +50,10 @@ impl Sampling {
                 break;
             }
             for row in &rows {
-                let (path, line) = (self.below_location(cell(row, 0)), cell(row, 1));
+                let (path, line) = (
+                    below_location(cell(row, 0), &self.location, self.scratch.server == Engine::Spark),
+                    cell(row, 1),
+                );
                 bytes += line.len();
                 match files.last_mut().filter(|file| file.path == path) {
                     Some(file) => file.text.extend([line, "\n"]),
@@ -71,16 +64,40 @@ impl Sampling {
                 }
             }
         }
-        if files.is_empty() { Err(Fault::Refused(format!("there are no lines at {}", self.location))) } else { Ok(files) }
+        if files.is_empty() {
+            Err(Fault::Refused(format!("there are no lines at {}", self.location)))
+        } else {
+            Ok(files)
+        }
     }
+}
 
-    fn below_location(&self, uri: &str) -> String {
-        let uri = if self.scratch.server == Engine::Spark { percent_decode_str(uri).decode_utf8_lossy() } else { uri.into() };
-        let below = uri.split_once(&format!("{}/", path_of(&self.location))).or(uri.rsplit_once('/'));
-        let path = below.map_or(&*uri, |(_, below)| below);
-        // The server has unpacked it, and the old ending would say otherwise.
-        [".gz", ".bz2", ".zst", ".deflate", ".snappy"].iter().find_map(|ending| path.strip_suffix(ending)).unwrap_or(path).to_owned()
+/// Adds a table of every line below the location. Returns its name, and the location without a last slash.
+pub(super) fn add_all_lines(scratch: &mut Scratch, location: &str) -> Result<(TableName, String), Error> {
+    let location = location.trim().trim_end_matches('/').to_owned();
+    if path_of(&location).is_empty() {
+        return Err(Error::Usage("this needs the location of a folder on the cluster".into()));
     }
+    let storage = if scratch.server == Engine::Spark {
+        Storage::Using { provider: "text", options: vec![(SPARK_RECURSION.to_owned(), "true".to_owned())] }
+    } else {
+        scratch.add(folders::recursion())?;
+        Storage::StoredAs("TEXTFILE")
+    };
+    let files = Table::new(scratch.table.clone(), Vec::new(), storage, Some(location.clone()));
+    Ok((scratch.add_lines_of(&files)?, location))
+}
+
+pub(super) fn below_location(uri: &str, location: &str, is_escaped: bool) -> String {
+    let uri = if is_escaped { percent_decode_str(uri).decode_utf8_lossy() } else { uri.into() };
+    let below = uri.split_once(&format!("{}/", path_of(location))).or(uri.rsplit_once('/'));
+    let path = below.map_or(&*uri, |(_, below)| below);
+    // The server has unpacked it, and the old ending would say otherwise.
+    [".gz", ".bz2", ".zst", ".deflate", ".snappy"]
+        .iter()
+        .find_map(|ending| path.strip_suffix(ending))
+        .unwrap_or(path)
+        .to_owned()
 }
 
 /// The server may add a scheme and a host, or write `file:///` as `file:/`.

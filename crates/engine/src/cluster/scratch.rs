@@ -11,7 +11,8 @@ use crate::target::Engine;
 pub const LINE: &str = "hivesmith_line";
 
 /// These would let a `DROP`, or the metastore's own tidying, delete the user's files.
-const DELETING_PROPERTIES: [&str; 4] = ["external.table.purge", "external", "auto.purge", "partition.retention.period"];
+const DELETING_PROPERTIES: [&str; 4] =
+    ["external.table.purge", "external", "auto.purge", "partition.retention.period"];
 
 /// Where the work is done. Its names are new, so removing them can remove nothing else.
 #[derive(Clone, Debug)]
@@ -27,7 +28,8 @@ impl Scratch {
     /// `random` sets its names apart from all others. Without a `database` to work in, it makes one.
     pub fn new(server: Engine, random: u64, database: Option<&str>) -> Result<Scratch, Error> {
         let name = format!("hivesmith_scratch_{random:016x}");
-        let given = database.map(str::trim).filter(|name| !name.is_empty()).map(TableName::database).transpose()?;
+        let given =
+            database.map(str::trim).filter(|name| !name.is_empty()).map(TableName::database).transpose()?;
         let makes_database = given.is_none();
         let table = TableName { database: given.or(Some(name.clone())), name };
         Ok(Scratch { server, table, makes_database, steps: Vec::new() })
@@ -54,7 +56,9 @@ impl Scratch {
             Step::Comment(_) => return Ok(()),
             Step::Set { .. } => true,
             Step::Table(table) => {
-                table.properties.retain(|(key, _)| !DELETING_PROPERTIES.iter().any(|it| key.eq_ignore_ascii_case(it)));
+                table
+                    .properties
+                    .retain(|(key, _)| !DELETING_PROPERTIES.iter().any(|it| key.eq_ignore_ascii_case(it)));
                 // A server can be set to make this true unless a table says otherwise.
                 table.properties.push((DELETING_PROPERTIES[0].to_owned(), "false".to_owned()));
                 is_own(&table.name)
@@ -67,7 +71,9 @@ impl Scratch {
             }
         };
         if !is_safe {
-            return Err(Error::Usage("this script does more than make a table over the files, so it cannot be tried".into()));
+            return Err(Error::Usage(
+                "this script does more than make a table over the files, so it cannot be tried".into(),
+            ));
         }
         self.steps.push(step);
         Ok(())
@@ -77,9 +83,11 @@ impl Scratch {
     pub(super) fn add_lines_of(&mut self, table: &Table) -> Result<TableName, Error> {
         let name = self.table.with_suffix("lines");
         let columns = vec![Column::new(LINE, Path::default(), SqlType::STRING)];
-        let mut lines = Table { name: name.clone(), columns, storage: Storage::StoredAs("TEXTFILE"), ..table.clone() };
+        let mut lines =
+            Table { name: name.clone(), columns, storage: Storage::StoredAs("TEXTFILE"), ..table.clone() };
         if let Storage::Using { options, .. } = &table.storage {
-            let mut options: Vec<_> = options.iter().filter(|(key, _)| key == SPARK_RECURSION).cloned().collect();
+            let mut options: Vec<_> =
+                options.iter().filter(|(key, _)| key == SPARK_RECURSION).cloned().collect();
             options.extend(self.reads_documents(table).then(|| ("wholetext".to_owned(), "true".to_owned())));
             lines.storage = Storage::Using { provider: "text", options };
         } else {
@@ -88,7 +96,9 @@ impl Scratch {
         }
         let old_name = format!(" {}", table.name);
         let for_lines = |step: &Step| match step {
-            Step::Statement(text) if text.contains(&old_name) => Some(Step::Statement(text.replacen(&old_name, &format!(" {name}"), 1))),
+            Step::Statement(text) if text.contains(&old_name) => {
+                Some(Step::Statement(text.replacen(&old_name, &format!(" {name}"), 1)))
+            }
             _ => None,
         };
         let partitions: Vec<Step> = self.steps.iter().filter_map(for_lines).collect();
@@ -102,6 +112,13 @@ impl Scratch {
         options.iter().any(|(key, _)| Some(key.as_str()) == self.server.target().json.document_option)
     }
 
+    /// What [`Scratch::create`] runs.
+    pub(super) fn statements(&self) -> Vec<String> {
+        let settings = self.session_settings().iter().map(|setting| format!("SET {setting}"));
+        let database = self.own_database().map(|name| format!("CREATE DATABASE {name}"));
+        settings.chain(database).chain(self.steps.iter().map(statement)).collect()
+    }
+
     pub(super) async fn create(&self, cluster: &impl Cluster) -> Result<(), Fault> {
         for setting in self.session_settings() {
             // A server may not know a setting, or may forbid it. Most work without.
@@ -109,15 +126,12 @@ impl Scratch {
         }
         if let Some(name) = self.own_database() {
             let made = refusal(cluster.execute(&format!("CREATE DATABASE {name}")).await)?;
-            made.map_err(|cause| Fault::Refused(format!("no scratch database could be made, so name one that exists: {cause}")))?;
+            made.map_err(|cause| {
+                Fault::Refused(format!("no scratch database could be made, so name one that exists: {cause}"))
+            })?;
         }
         for step in &self.steps {
-            let statement = match step {
-                Step::Set { key, value, .. } => format!("SET {key}={value}"),
-                Step::Statement(text) => text.clone(),
-                _ => render::script(&[], std::slice::from_ref(step)).trim_end().trim_end_matches(';').to_owned(),
-            };
-            let ran = refusal(cluster.execute(&statement).await)?;
+            let ran = refusal(cluster.execute(&statement(step)).await)?;
             ran.map_err(|cause| Fault::Refused(format!("the server refused the script: {cause}")))?;
         }
         Ok(())
@@ -131,7 +145,9 @@ impl Scratch {
     /// With these, a plain `SELECT` goes through the files in order, with no job, and is never held whole.
     fn session_settings(&self) -> &'static [&'static str] {
         match self.server {
-            Engine::Spark => &["spark.sql.thriftServer.incrementalCollect=true", "spark.sql.session.timeZone=UTC"],
+            Engine::Spark => {
+                &["spark.sql.thriftServer.incrementalCollect=true", "spark.sql.session.timeZone=UTC"]
+            }
             _ => &[
                 "hive.fetch.task.conversion=more",
                 "hive.fetch.task.conversion.threshold=-1",
@@ -143,5 +159,13 @@ impl Scratch {
 
     fn own_database(&self) -> Option<String> {
         self.table.database.as_deref().filter(|_| self.makes_database).map(sql::quoted)
+    }
+}
+
+fn statement(step: &Step) -> String {
+    match step {
+        Step::Set { key, value, .. } => format!("SET {key}={value}"),
+        Step::Statement(text) => text.clone(),
+        _ => render::script(&[], std::slice::from_ref(step)).trim_end().trim_end_matches(';').to_owned(),
     }
 }

@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Codec, Input, Source, SourceReader, read_error};
 use crate::error::Error;
+use crate::profile::stored;
 use crate::scan::next_value_start;
 use crate::settings::{InputKind, ReadOptions};
 
@@ -47,7 +48,11 @@ pub fn split(
     let mut parts = Vec::new();
     let mut start = 0;
     let may_be_json = matches!(options.kind, None | Some(InputKind::Json));
-    if source.size() > part_bytes && may_be_json && is_plain_text(&read(0, 4)?) && cut_after(0)?.is_some() {
+    if source.size() > part_bytes
+        && may_be_json
+        && is_plain_text(&read(0, stored::HEAD_BYTES as u64)?)
+        && cut_after(0)?.is_some()
+    {
         let mut offset = part_bytes;
         while offset < source.size() {
             if let Some(cut) = cut_after(offset)? {
@@ -62,5 +67,5 @@ pub fn split(
 }
 
 fn is_plain_text(head: &[u8]) -> bool {
-    Codec::of(head) == Codec::Plain && !head.starts_with(b"Obj\x01")
+    Codec::of(head) == Codec::Plain && !head.starts_with(b"Obj\x01") && !stored::is_profile(head)
 }

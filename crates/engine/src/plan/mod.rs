@@ -15,6 +15,7 @@ mod table_name;
 pub use column::{Column, SqlType};
 pub(crate) use columnar_types::plain_name;
 pub use options::TableOptions;
+pub(crate) use options::resource;
 pub(crate) use placing::{Placing, avro_beside_keys};
 pub use steps::{Plan, SideFile, Step, Storage, Table, View};
 pub use table_name::TableName;

@@ -48,15 +48,7 @@ pub(super) fn apply(plan: &mut Plan, request: &Request, findings: &mut Vec<Findi
     }
     let mut first = Vec::new();
     for jar in options.jars.iter().map(|jar| jar.trim()).filter(|jar| !jar.is_empty()) {
-        // ADD JAR is a command and not SQL, so it has no way to quote.
-        if !jar.chars().all(|character| character.is_alphanumeric() || "/:._-+@%=?&~".contains(character))
-            || jar.contains("--")
-        {
-            return Err(Error::Usage(format!(
-                "ADD JAR cannot take {jar:?}: use a path or URI without spaces or quotes"
-            )));
-        }
-        first.push(Step::Statement(format!("ADD JAR {jar}")));
+        first.push(Step::Statement(format!("ADD JAR {}", resource(jar)?)));
     }
     match serde {
         Some(serde) if uses_serde => findings.extend(about_serde(&serde, request, &mut first)),
@@ -73,6 +65,17 @@ pub(super) fn apply(plan: &mut Plan, request: &Request, findings: &mut Vec<Findi
         findings.push(Finding::warning(Code::Managed, message));
     }
     Ok(())
+}
+
+/// The place of a jar or a file. `ADD` is a command and not SQL, so it has no way to quote.
+pub(crate) fn resource(uri: &str) -> Result<&str, Error> {
+    let is_safe = |character: char| character.is_alphanumeric() || "/:._-+@%=?&~".contains(character);
+    match uri.chars().all(is_safe) && !uri.contains("--") {
+        true => Ok(uri),
+        false => {
+            Err(Error::Usage(format!("ADD cannot take {uri:?}: use a path or URI without spaces or quotes")))
+        }
+    }
 }
 
 fn add_clauses(table: &mut Table, options: &TableOptions) -> Result<(), Error> {

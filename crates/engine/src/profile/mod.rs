@@ -7,6 +7,7 @@ mod evidence;
 mod forms;
 mod keys;
 mod layout;
+pub(crate) mod stored;
 mod tally;
 
 use std::collections::BTreeMap;

@@ -46,6 +46,7 @@ impl Design {
     /// Some readers pass every fraction through a double, which shows where it lands in a `string`.
     fn respelled(&self, value: &Value) -> Value {
         match value {
+            Value::Number(text) if self.respells_fractions && text == "-0" => Value::Number("0".to_owned()),
             Value::Number(text) if self.respells_fractions && text.contains(['.', 'e', 'E']) => {
                 let double = super::cast::cast(value, Scalar::Double, 0).filter(|double| double.is_whole);
                 double.map_or(value.clone(), |double| double.value)

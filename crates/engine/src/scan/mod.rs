@@ -69,6 +69,11 @@ impl Scanner {
         Ok(())
     }
 
+    /// Takes in what an earlier scan found.
+    pub fn add(&mut self, profile: Profile) {
+        self.settled.merge(profile);
+    }
+
     pub fn profile(&self) -> Profile {
         joined(&self.tree, &self.settled)
     }

@@ -180,7 +180,11 @@ impl Names {
 
 /// Java compares names through upper case too, which joins a few letters that lower case keeps apart.
 fn folded(name: &str) -> String {
-    if name.is_ascii() { name.to_ascii_lowercase() } else { name.to_uppercase().to_lowercase() }
+    if name.is_ascii() {
+        name.to_ascii_lowercase()
+    } else {
+        name.to_uppercase().to_lowercase().replace("i\u{307}", "i")
+    }
 }
 
 #[cfg(test)]

@@ -52,7 +52,7 @@ pub fn report(
         let question = Question { path: innermost_path(&slot.path, &walker), change: change.clone() };
         let (finding, is_open) = loss(&question, node, survey);
         findings.extend(finding.map(|finding| finding.at(&slot.path).fix(way_back(slot, edits))));
-        questions.extend(is_open.then_some(question));
+        questions.extend((is_open && !survey.json.has_stored_files()).then_some(question));
     }
     Ok(questions)
 }
