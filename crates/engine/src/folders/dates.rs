@@ -1,6 +1,6 @@
 //! Folders named after a day: `2020-01-31`, `20200131`, `31-01-2020`, `2020/01/31`, with or without an hour below.
 
-use jiff::civil::Date;
+use time::Date;
 
 use super::DayOrder;
 use super::tree::join;
@@ -80,14 +80,14 @@ impl DatedPath {
         let [year, first, second] = self.numbers;
         let is_day_first = self.series.year_is_last && order == DayOrder::DayFirst;
         let (month, day) = if is_day_first { (second, first) } else { (first, second) };
-        Date::new(year as i16, month as i8, day as i8).ok()
+        Date::from_calendar_date(year as i32, (month as u8).try_into().ok()?, day as u8).ok()
     }
 }
 
 impl Series {
     pub fn folder(&self, day: Date, hour: &str, order: DayOrder, lacks_zeros: bool) -> String {
-        let two = |number: i8| if lacks_zeros { number.to_string() } else { format!("{number:02}") };
-        let (year, month, day) = (day.year().to_string(), two(day.month()), two(day.day()));
+        let two = |number: u8| if lacks_zeros { number.to_string() } else { format!("{number:02}") };
+        let (year, month, day) = (day.year().to_string(), two(day.month().into()), two(day.day()));
         let parts = match (self.year_is_last, order) {
             (false, _) => [year, month, day],
             (true, DayOrder::DayFirst) => [day, month, year],

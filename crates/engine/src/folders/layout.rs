@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
-use jiff::civil::Date;
+use time::Date;
 
 use super::dates::{self, Calendar};
 use super::keyed::{self, KeyedPath};
@@ -220,7 +220,7 @@ fn range_folders((first, last): &(String, String), calendar: &Calendar) -> Resul
         let cause = "the folders do not tell whether the day or the month comes first";
         return Err(Error::Usage(format!("{cause}. Give the day order with the range of days")));
     }
-    let days = std::iter::successors(Some(first), |day| day.tomorrow().ok()).take_while(|day| *day <= last);
+    let days = std::iter::successors(Some(first), |day| day.next_day()).take_while(|day| *day <= last);
     let folders: Vec<String> = days.flat_map(|day| calendar.folders(day)).take(MAX_PARTITIONS + 1).collect();
     if folders.len() > MAX_PARTITIONS {
         return Err(Error::Usage(format!(

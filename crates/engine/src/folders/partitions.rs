@@ -75,7 +75,7 @@ pub fn recursion() -> Step {
 fn tomorrow(table: &Table, layout: &Layout, is_repaired: bool) -> String {
     let name = &table.name.name;
     let next_day = layout.partitions.iter().filter_map(|partition| {
-        super::dates::find(&partition.folder)?.day(layout.calendar.order?)?.tomorrow().ok()
+        super::dates::find(&partition.folder)?.day(layout.calendar.order?)?.next_day()
     });
     let next = next_day.max().and_then(|day| layout.calendar.folders(day).into_iter().next());
     match (layout.kind, next) {

@@ -132,8 +132,7 @@ fn listed(layout: &Layout, request: &Request) -> Vec<Finding> {
     }
     let count = layout.partitions.len() as u64;
     let reads = format!("The table reads only the {} that the script adds.", counted(count, "folder"));
-    let gaps =
-        calendar.span.filter(|(first, last)| last.duration_since(*first).as_hours() as u64 / 24 >= count);
+    let gaps = calendar.span.filter(|(first, last)| (*last - *first).whole_days() as u64 >= count);
     let finding = match layout.kind {
         _ if settings.days.is_some() || settings.listing.is_some() => {
             Finding::note(Code::UnseenFolders, reads)

@@ -53,11 +53,11 @@ pub fn cast(value: &Value, to: Scalar, time_digits: u32) -> Option<Cast> {
         },
         Scalar::Date => {
             let (time, _) = time::parse(&text)?;
-            (Value::String(time::date_text(time)), time == time.start_of_day())
+            (Value::String(time::date_text(time)), time.time() == ::time::Time::MIDNIGHT)
         }
         Scalar::Timestamp => {
             let (local, offset) = time::parse(&text)?;
-            let time = local.checked_sub(offset).ok()?;
+            let time = local.checked_sub(offset)?;
             let cut = time::text(time, time_digits);
             let is_whole = offset.is_zero() && cut == time::text(time, 9);
             (Value::String(cut), is_whole)

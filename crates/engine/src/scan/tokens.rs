@@ -56,14 +56,17 @@ impl Lead {
     /// Its length and its line ends, if the text goes on with this lead.
     #[inline(always)]
     pub fn find_at(&self, text: &[u8], at: usize) -> Option<(usize, u64)> {
-        let equal_bytes = |half: usize| {
-            load(text, at + half).simd_eq(load(&self.bytes, half)).to_bitmask().trailing_ones() as usize
-        };
         let length = usize::from(self.length);
-        let first = equal_bytes(0);
+        let first = self.equal_bytes(text, at, 0);
         let found = length.wrapping_sub(1) < first
-            || (first == LANES && length != 0 && length <= LANES + equal_bytes(LANES));
+            || (first == LANES && length != 0 && length <= LANES + self.equal_bytes(text, at, LANES));
         found.then_some((length, u64::from(self.line_ends)))
+    }
+
+    /// Not a closure, which a build for size would not inline.
+    #[inline(always)]
+    fn equal_bytes(&self, text: &[u8], at: usize, half: usize) -> usize {
+        load(text, at + half).simd_eq(load(&self.bytes, half)).to_bitmask().trailing_ones() as usize
     }
 }
 

@@ -24,17 +24,13 @@ pub fn decimal(bytes: &[u8], scale: u32) -> Decoded<String> {
 
 /// A date or timestamp in SQL's form, in UTC. Other numbers, and years beyond 9999, have none.
 pub fn time(number: i64, logical: Logical) -> Option<String> {
-    let civil = |seconds: i64| {
-        jiff::civil::date(1970, 1, 1)
-            .at(0, 0, 0, 0)
-            .checked_add(jiff::SignedDuration::from_secs(seconds))
-            .ok()
-    };
+    let civil = |seconds: i64| time::UtcDateTime::from_unix_timestamp(seconds).ok();
     if logical == Logical::Date {
         return Some(civil(number.checked_mul(86_400)?)?.date().to_string());
     }
     let unit = logical.timestamp_unit()?;
     let time = civil(number.div_euclid(unit.per_second()))?;
     let (fraction, digits) = (number.rem_euclid(unit.per_second()), unit.digits() as usize);
-    Some(format!("{} {}.{fraction:0digits$}", time.date(), time.time()))
+    let (hour, minute, second) = time.as_hms();
+    Some(format!("{} {hour:02}:{minute:02}:{second:02}.{fraction:0digits$}", time.date()))
 }
