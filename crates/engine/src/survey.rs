@@ -22,6 +22,8 @@ pub struct Survey {
     pub avro: AvroSurvey,
     /// Statements of tables that exist already. With data beside them, the design is a migration.
     pub ddl: Vec<Ddl>,
+    /// BigQuery schemas, as their text.
+    pub bigquery: Vec<Ddl>,
     /// Unfinished files in a chosen folder, which were not read.
     pub strays: Vec<Input>,
     /// Set by the caller when the user stopped the reading.
@@ -34,8 +36,10 @@ impl Survey {
     pub fn merge(&mut self, other: Survey) {
         self.json.merge(other.json);
         self.avro.merge(other.avro);
-        for ddl in other.ddl {
-            self.ddl.insert(self.ddl.partition_point(|known| known.input.index <= ddl.input.index), ddl);
+        for (own, more) in [(&mut self.ddl, other.ddl), (&mut self.bigquery, other.bigquery)] {
+            for text in more {
+                own.insert(own.partition_point(|known| known.input.index <= text.input.index), text);
+            }
         }
         self.strays.extend(other.strays);
         self.strays.sort_by_key(|input| input.index);
@@ -85,8 +89,12 @@ impl Survey {
 
     /// Every input that was read, in order.
     pub fn inputs(&self) -> Vec<&Input> {
-        let json =
-            self.json.files.values().map(|file| &file.input).chain(self.ddl.iter().map(|ddl| &ddl.input));
+        let json = self
+            .json
+            .files
+            .values()
+            .map(|file| &file.input)
+            .chain(self.ddl.iter().chain(&self.bigquery).map(|text| &text.input));
         in_order(json.chain(self.avro.files().map(|file| &file.input)).collect())
     }
 }
@@ -105,6 +113,7 @@ pub struct Surveyor {
     scanner: Scanner,
     avro: AvroSurveyor,
     ddl: Vec<Ddl>,
+    bigquery: Vec<Ddl>,
     /// What was read of a file to tell its kind, before and after unpacking.
     heads: [Vec<u8>; 2],
     strays: Vec<Input>,
@@ -117,6 +126,7 @@ impl Surveyor {
             options,
             avro: AvroSurveyor::default(),
             ddl: Vec::new(),
+            bigquery: Vec::new(),
             heads: Default::default(),
             strays: Vec::new(),
         }
@@ -162,6 +172,7 @@ impl Surveyor {
         let mut feed = Feed::new(Supply::Stream(content), &mut head);
         match kind_of(&part.input, &mut feed, self.options.kind)? {
             InputKind::Profile => self.scanner.add(stored::read(&part.input, &mut feed)?),
+            InputKind::BigQuerySchema => self.bigquery.push(Ddl::read(&part.input, &mut feed)?),
             InputKind::Ddl => self.ddl.push(Ddl::read(&part.input, &mut feed)?),
             InputKind::Avro => self.avro.read_data(&part.input, codec, feed, watch)?,
             InputKind::AvroSchema => self.avro.read_schema(&part.input, feed)?,
@@ -176,6 +187,7 @@ impl Surveyor {
             json: self.scanner.profile(),
             avro: self.avro.survey(),
             ddl: self.ddl.clone(),
+            bigquery: self.bigquery.clone(),
             strays: self.strays.clone(),
             ..Survey::default()
         }
@@ -203,8 +215,14 @@ impl Surveyor {
 pub(crate) fn kind_of(input: &Input, feed: &mut Feed, given: Option<InputKind>) -> Result<InputKind, Error> {
     match given {
         Some(kind) => Ok(kind),
-        None if feed.peek(stored::HEAD_BYTES).is_ok_and(stored::is_profile) => Ok(InputKind::Profile),
+        None if stored::is_profile(
+            feed.peek(stored::HEAD_BYTES).map_err(|cause| Error::in_file(&input.label, cause))?,
+        ) =>
+        {
+            Ok(InputKind::Profile)
+        }
         None if import::is_ddl(input, feed)? => Ok(InputKind::Ddl),
+        None if crate::bigquery::is_schema(input, feed)? => Ok(InputKind::BigQuerySchema),
         None => crate::avro::survey::kind_of(input, feed),
     }
 }

@@ -20,6 +20,8 @@ impl<'a> JsonTable<'a> {
     /// Runs the whole path, and checks that the table holds every value of the file.
     pub fn read_back(database: &'a Database, name: &'a str, file_name: &str, content: &[u8]) -> Result<Self> {
         let table = Self::design(database, name, file_name, content)?;
+        let (counted, records) = (table.design.records, read_records(content)?.len() as u64);
+        ensure!(counted == records, "{counted} records were counted, not {records}");
         table.upload(content)?;
         database.run_script(&table.design.script)?;
         table.check(content, Keys::Exactly)?;
@@ -49,8 +51,6 @@ impl<'a> JsonTable<'a> {
         let mut surveyor = Surveyor::new(settings.read.clone());
         surveyor.read(&Part::whole(input.clone()), &content, &mut |_| {})?;
         let design = design(&surveyor.survey(), &settings)?;
-        let records = read_records(content)?.len() as u64;
-        ensure!(design.records == records, "{} records were counted, not {records}", design.records);
         Ok(Self { design, database, name, input, settings })
     }
 

@@ -6,34 +6,25 @@
 use std::io::{Read, Write};
 
 use crate::error::Error;
-use crate::input::{Codec, Part};
-use crate::profile::{FileProfile, Kind, Layout};
+use crate::input::Part;
+use crate::profile::{Kind, Layout};
 use crate::scan::{self, Container, Cursor, Lead, Number, RecordSink, Stop, Visitor};
 use crate::settings::ReadOptions;
 
 /// Returns how the records lay in the part.
 pub fn from_json(
     part: &Part,
-    codec: Codec,
     text: &mut dyn Read,
     options: &ReadOptions,
     buffer: &mut Vec<u8>,
     output: &mut dyn Write,
-) -> Result<FileProfile, Error> {
+) -> Result<Layout, Error> {
     let mut write_out = |lines: &mut Lines, _: u64, _: &Layout| {
         output.write_all(&lines.text).map_err(Error::output)?;
         lines.text.clear();
         Ok(())
     };
-    let layout = scan::read_records(
-        part,
-        text,
-        options.records.as_ref(),
-        buffer,
-        &mut Lines::default(),
-        &mut write_out,
-    )?;
-    Ok(FileProfile { input: part.input.clone(), codec, parts: vec![layout] })
+    scan::read_records(part, text, options.records.as_ref(), buffer, &mut Lines::default(), &mut write_out)
 }
 
 #[derive(Default)]
@@ -57,7 +48,13 @@ impl RecordSink for Lines {
 impl Visitor for Lines {
     fn member(&mut self, key: &[u8], _: &Lead, is_first: bool) -> Result<(), Stop> {
         self.element(is_first)?;
-        self.text.extend_from_slice(key);
+        match key.contains(&b'\\').then(|| scan::key_text(key)) {
+            // Half a surrogate pair is written as the character that the script has for it.
+            Some(text) if text.contains(char::REPLACEMENT_CHARACTER) => {
+                self.text.extend_from_slice(serde_json::Value::from(text).to_string().as_bytes());
+            }
+            _ => self.text.extend_from_slice(key),
+        }
         self.text.push(b':');
         Ok(())
     }

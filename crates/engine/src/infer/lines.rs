@@ -60,8 +60,5 @@ fn first_bad_line(file: &FileProfile) -> Option<Error> {
     let first = file.occurrences(Oddity::BrokenLine).or_else(|| file.occurrences(Oddity::TextLine))?;
     let cause =
         first.cause.as_deref().unwrap_or("this is neither Avro nor JSON, where a record starts with { or [");
-    Some(Error::Input {
-        at: file.locate(first.first),
-        cause: format!("{cause}, and the file holds no record"),
-    })
+    Some(Error::Input { at: file.locate(first.first), cause: format!("the file holds no record: {cause}") })
 }

@@ -3,6 +3,7 @@
 mod codec;
 mod parts;
 mod source;
+mod zstandard;
 
 use serde::{Deserialize, Serialize};
 
@@ -10,6 +11,7 @@ pub(crate) use codec::read_error;
 pub use codec::{Codec, Decoded, decode};
 pub use parts::{Part, split};
 pub use source::{Source, SourceReader};
+pub(crate) use zstandard::Frames;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Input {

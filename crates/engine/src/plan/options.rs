@@ -34,7 +34,7 @@ pub struct TableOptions {
 }
 
 /// Runs while the only tables in the plan are those over the user's files.
-pub(super) fn apply(plan: &mut Plan, request: &Request, findings: &mut Vec<Finding>) -> Result<(), Error> {
+pub(crate) fn apply(plan: &mut Plan, request: &Request, findings: &mut Vec<Finding>) -> Result<(), Error> {
     let options = &request.settings.options;
     let serde = given(&options.serde).map(|name| request.target.engine.serde(name));
     let mut uses_serde = false;
@@ -92,7 +92,7 @@ fn add_clauses(table: &mut Table, options: &TableOptions) -> Result<(), Error> {
     let serde_properties = match &mut table.storage {
         Storage::Serde { properties, .. } | Storage::Using { options: properties, .. } => properties,
         // A SerDe sees the table's properties too.
-        Storage::StoredAs(_) => &mut table.properties,
+        Storage::StoredAs(_) | Storage::Handler(_) => &mut table.properties,
     };
     overrule(serde_properties, &options.serde_properties);
     overrule(&mut table.properties, &options.table_properties);

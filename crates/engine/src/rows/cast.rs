@@ -55,7 +55,7 @@ pub fn cast(value: &Value, to: Scalar, time_digits: u32) -> Option<Cast> {
             let (time, _) = time::parse(&text)?;
             (Value::String(time::date_text(time)), time.time() == ::time::Time::MIDNIGHT)
         }
-        Scalar::Timestamp => {
+        Scalar::Timestamp | Scalar::Instant => {
             let (local, offset) = time::parse(&text)?;
             let time = local.checked_sub(offset)?;
             let cut = time::text(time, time_digits);

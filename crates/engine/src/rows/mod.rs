@@ -6,12 +6,13 @@ mod number;
 mod preview;
 mod read;
 mod shape;
-mod time;
+pub(crate) mod time;
 mod value;
 
 pub use count::{Answer, Counter, Question};
-pub(crate) use number::Number;
+pub(crate) use number::{Number, Rounding};
 pub use preview::{PREVIEW_ROWS, Preview};
+pub(crate) use read::json_records;
 pub use read::{Record, first_records, for_each_record};
 pub use shape::{Misfit, shape};
 pub use value::Value;

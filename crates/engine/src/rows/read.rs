@@ -6,11 +6,14 @@ use std::ops::ControlFlow;
 use serde::{Deserialize, Serialize};
 
 use super::Value;
+use crate::avro::container::{Feed, Records, Supply};
+use crate::avro::datum::read_row;
 use crate::error::Error;
 use crate::input::{self, Input, Part};
 use crate::profile::{Kind, Layout};
 use crate::scan::{self, Container, Cursor, Lead, Number, RecordSink, Stop, Visitor};
-use crate::settings::ReadOptions;
+use crate::settings::{InputKind, ReadOptions};
+use crate::survey::kind_of;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Record {
@@ -52,24 +55,45 @@ pub fn for_each_record(
         return Ok(());
     }
     let mut has_stopped = false;
-    let mut hand_over = |builder: &mut Builder, _: u64, _: &Layout| {
-        for (line, value) in builder.records.drain(..) {
-            if on_record(Record { input: input.index, line, value })?.is_break() {
-                has_stopped = true;
-                return Err(Error::Usage(String::new()));
-            }
-        }
-        Ok(())
+    let mut hand_over = |record| {
+        has_stopped = on_record(record)?.is_break();
+        if has_stopped { Err(Error::Usage(String::new())) } else { Ok(()) }
     };
-    let read = scan::read_records(
-        &Part::whole(input.clone()),
-        &mut input::decode(input, file)?,
+    let (mut content, mut head) = (input::decode(input, file)?, Vec::new());
+    let mut feed = Feed::new(Supply::Stream(&mut content), &mut head);
+    let read = match kind_of(input, &mut feed, options.kind)? {
+        InputKind::Json => {
+            json_records(&Part::whole(input.clone()), &mut feed, options, &mut hand_over).map(drop)
+        }
+        InputKind::Avro => Records::open(input, feed)?.for_each(&mut |schema, line, record| {
+            Ok(hand_over(Record { input: input.index, line, value: read_row(record, schema)? })?)
+        }),
+        _ => Ok(()),
+    };
+    if has_stopped { Ok(()) } else { read }
+}
+
+/// Returns how the records lay in the part, from whose start their lines count.
+pub(crate) fn json_records(
+    part: &Part,
+    text: &mut dyn Read,
+    options: &ReadOptions,
+    on_record: &mut dyn FnMut(Record) -> Result<(), Error>,
+) -> Result<Layout, Error> {
+    let mut hand_over = |builder: &mut Builder, _: u64, _: &Layout| {
+        builder
+            .records
+            .drain(..)
+            .try_for_each(|(line, value)| on_record(Record { input: part.input.index, line, value }))
+    };
+    scan::read_records(
+        part,
+        text,
         options.records.as_ref(),
         &mut Vec::new(),
         &mut Builder::default(),
         &mut hand_over,
-    );
-    if has_stopped { Ok(()) } else { read.map(drop) }
+    )
 }
 
 #[derive(Default)]

@@ -31,6 +31,22 @@ pub fn is_one_bad_line(text: &[u8]) -> bool {
     !last.is_some_and(continues_document) && later_lines.all(|line| opens(line) && !ends_with_comma(line))
 }
 
+/// What a line that is no JSON seems to be, and what to do about it.
+pub fn other_format(text: &[u8]) -> Option<&'static str> {
+    let line = lines(&text[..text.len().min(200)]).next()?;
+    if line.contains(&0) {
+        Some("the bytes are no text")
+    } else if line.starts_with(b"<") {
+        Some("the text looks like XML or HTML. Export it as JSON")
+    } else {
+        let is_delimited = !line.starts_with(b"#")
+            && !line.starts_with(b"//")
+            && line.iter().any(|byte| b",;\t".contains(byte));
+        (is_delimited && !line.contains(&b'{'))
+            .then_some("the text looks like CSV, which Hive reads with OpenCSVSerde. Give JSON or Avro")
+    }
+}
+
 fn lines(text: &[u8]) -> impl DoubleEndedIterator<Item = &[u8]> {
     text.split(|byte| matches!(byte, b'\n' | b'\r'))
 }

@@ -102,7 +102,7 @@ impl<S: RecordSink> Reader<'_, S> {
                     }
                     self.state.cursor.at += BYTE_ORDER_MARK.len();
                 }
-                _ => self.skip_line(Oddity::TextLine, None),
+                _ => self.skip_line(Oddity::TextLine, boundary::other_format(rest)),
             }
         }
         if self.state.line == LineSoFar::Blank {

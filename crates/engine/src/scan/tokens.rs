@@ -234,10 +234,27 @@ pub fn word_end<const LENGTH: usize>(text: &[u8], start: usize, word: &[u8; LENG
     Err(Fault { at: start + equal, cause: "a value is expected" })
 }
 
-/// The key that a valid string token stands for.
+/// The text that a valid string token stands for. Half a surrogate pair has none, and becomes U+FFFD.
 pub fn key_text(token: &[u8]) -> std::borrow::Cow<'_, str> {
+    struct Lossy;
+    impl serde::de::Visitor<'_> for Lossy {
+        type Value = String;
+
+        fn expecting(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+            out.write_str("a string")
+        }
+
+        fn visit_bytes<E>(self, bytes: &[u8]) -> Result<String, E> {
+            // A half comes as three bytes, of which the first is this one.
+            let piece = |chunk: std::str::Utf8Chunk<'_>| {
+                [chunk.valid(), if chunk.invalid() == [0xed] { "\u{fffd}" } else { "" }].concat()
+            };
+            Ok(bytes.utf8_chunks().map(piece).collect())
+        }
+    }
     let inside = &token[1..token.len() - 1];
-    let decoded = inside.contains(&b'\\').then(|| serde_json::from_slice::<String>(token).ok()).flatten();
-    // Half a surrogate pair has no text of its own, so such a key keeps its escape.
-    decoded.map_or_else(|| String::from_utf8_lossy(inside), Into::into)
+    let decode = || {
+        serde::Deserializer::deserialize_bytes(&mut serde_json::Deserializer::from_slice(token), Lossy).ok()
+    };
+    inside.contains(&b'\\').then(decode).flatten().map_or_else(|| String::from_utf8_lossy(inside), Into::into)
 }

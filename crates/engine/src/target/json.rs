@@ -8,6 +8,8 @@ pub struct JsonReader {
     pub keys: KeyMatching,
     pub reads_unions: bool,
     pub reads_decimals: bool,
+    /// Files packed with zstd, on any server.
+    pub reads_zstd: bool,
     /// A fraction that lands in a `string` is spelled anew.
     pub respells_fractions: bool,
     /// An object or array in a `string` comes as JSON text. Otherwise it corrupts the row.
@@ -76,6 +78,7 @@ pub const HIVE2: JsonReader = JsonReader {
     keys: KeyMatching::ByName,
     reads_unions: false,
     reads_decimals: true,
+    reads_zstd: false,
     respells_fractions: false,
     nested_as_text: false,
     keeps_digits: true,
@@ -152,6 +155,7 @@ pub const OPENX: JsonReader = JsonReader {
 pub const ATHENA: JsonReader = JsonReader {
     reads_unions: false,
     reads_decimals: false,
+    reads_zstd: true,
     respells_fractions: false,
     times: TimeReading { digits: 3, separators: &[' '], ..OPENX.times },
     misfit: "fails the query or reads as NULL",

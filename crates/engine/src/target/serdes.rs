@@ -71,7 +71,7 @@ impl Engine {
 
 /// The engine's functions and timestamps stay its own. Any SerDe brings Hive's rules for names.
 const fn with(target: Target, mut reader: JsonReader) -> Target {
-    reader.parser = target.json.parser;
+    (reader.parser, reader.reads_zstd) = (target.json.parser, target.json.reads_zstd);
     reader.times.digits = target.json.times.digits;
     reader.times.whole_second_suffix = target.json.times.whole_second_suffix;
     let is_own = matches!(target.json.storage, JsonStorage::UsingJson);

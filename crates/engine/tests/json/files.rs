@@ -38,12 +38,42 @@ fn unreadable_input_is_refused_with_file_place_and_cause() {
     assert_eq!(refusal(&packed[..packed.len() - 12]), "t.json: cannot be read: the gzip stream is cut off");
     assert!(refusal("{\n  \"a\": 1,\n  \"b\" 2\n}\n").starts_with("t.json, line 3: a colon is expected"));
     assert_eq!(refusal(""), "t.json: it holds no record");
-    assert!(refusal(b"PAR1....").contains("Parquet"));
+    let others: [(&[u8], &str); 5] = [
+        (b"PAR1....", "Parquet"),
+        (b"PK\x03\x04", "zip"),
+        (b"\xff\xfe{\0", "UTF-16"),
+        (b"{\0\"\0a\0", "UTF-16"),
+        (b"id;name\r\n1;a\r\n", "CSV"),
+    ];
+    for (bytes, name) in others {
+        assert!(refusal(bytes).contains(name), "{name}");
+    }
 }
 
 #[test]
-fn every_member_of_a_gzip_file_is_read() {
-    assert_eq!(scan([gzip("{\"a\":1}\n{\"a\""), gzip(":2}\n")].concat()).unwrap().records(), 2);
+fn joined_streams_of_each_codec_are_read_whole_or_refused() {
+    let bzip2 = |text: &str| {
+        let mut encoder = bzip2::write::BzEncoder::new(Vec::new(), bzip2::Compression::fast());
+        encoder.write_all(text.as_bytes()).unwrap();
+        encoder.finish().unwrap()
+    };
+    let zstd = |text: &str| {
+        let frame =
+            ruzstd::encoding::compress_to_vec(text.as_bytes(), ruzstd::encoding::CompressionLevel::Fastest);
+        [&b"\x50\x2a\x4d\x18\x02\0\0\0to"[..], &frame].concat()
+    };
+    for pack in [gzip as fn(&str) -> Vec<u8>, bzip2, zstd] {
+        let last = pack(":2}\n");
+        let packed = [pack("{\"a\":1}\n{\"a\""), last.clone()].concat();
+        assert_eq!(scan(&packed).unwrap().records(), 2);
+        for cut in [1, 5, last.len() - 6] {
+            assert!(refusal(&packed[..packed.len() - cut]).contains("stream is cut off"), "{cut}");
+        }
+        let mut damaged = packed;
+        let at = damaged.len() - 6;
+        damaged[at] ^= 1;
+        assert!(refusal(damaged).contains("stream is damaged"));
+    }
 }
 
 #[test]

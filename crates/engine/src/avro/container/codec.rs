@@ -38,7 +38,7 @@ impl BlockCodec {
             BlockCodec::Xz => {
                 drain(&mut lzma_rust2::XzReader::new_mem_limit(packed, true, XZ_MEMORY_KILOBYTES))
             }
-            BlockCodec::Zstandard => zstandard(packed, out),
+            BlockCodec::Zstandard => drain(&mut crate::input::Frames::new(packed)),
             BlockCodec::Snappy
                 if snap::raw::decompress_len(packed).is_ok_and(|n| n > MAX_AVRO_BLOCK_BYTES) =>
             {
@@ -49,15 +49,6 @@ impl BlockCodec {
         outcome.map_err(|error| format!("its {} data is damaged ({error})", self.name()))?;
         if out.len() > MAX_AVRO_BLOCK_BYTES { Err(too_large()) } else { Ok(()) }
     }
-}
-
-/// A writer that flushes may leave several frames in one block.
-fn zstandard(mut packed: &[u8], out: &mut Vec<u8>) -> io::Result<usize> {
-    while !packed.is_empty() && out.len() <= MAX_AVRO_BLOCK_BYTES {
-        let frame = ruzstd::decoding::StreamingDecoder::new(&mut packed).map_err(io::Error::other)?;
-        frame.take((MAX_AVRO_BLOCK_BYTES + 1 - out.len()) as u64).read_to_end(out)?;
-    }
-    Ok(out.len())
 }
 
 fn snappy(packed: &[u8], out: &mut Vec<u8>) -> io::Result<usize> {

@@ -2,7 +2,8 @@
 
 use crate::finding::{Code, Finding, Location};
 use crate::input::{self, Codec};
-use crate::profile::{FileProfile, Kind, Oddity, Profile};
+use crate::path::Segment;
+use crate::profile::{FileProfile, Kind, Oddity, PathProfile, Profile};
 use crate::schema::{Node, Schema};
 use crate::target::Target;
 
@@ -40,8 +41,8 @@ const DOCUMENTS: [(Oddity, &str); 2] = [
 
 /// The error is the finding that says why the files must be converted.
 pub fn assess(schema: &Schema, profile: &Profile, target: &Target) -> Result<Files, Box<Finding>> {
-    if let Some(obstacle) =
-        first_of(&UNREADABLE, profile).or_else(|| profile.files.values().find_map(misnamed))
+    if let Some(obstacle) = first_of(&UNREADABLE, profile)
+        .or_else(|| profile.files.values().find_map(|file| misnamed(file, target)))
     {
         return Err(obstacle.into());
     }
@@ -51,6 +52,11 @@ pub fn assess(schema: &Schema, profile: &Profile, target: &Target) -> Result<Fil
         .any(|field| field.node.sum(&|node: &Node| node.evidence.tally.count(Kind::NonFinite)) > 0)
     {
         let message = "Some numbers are NaN or Infinity, which JSON allows only in quotes.";
+        return Err(Finding::warning(Code::NeedsConversion, message).into());
+    }
+    if has_broken_key(&profile.root) {
+        let message =
+            "A key holds a broken character, such as half a surrogate pair, which no engine can name.";
         return Err(Finding::warning(Code::NeedsConversion, message).into());
     }
     let has = |oddity| profile.occurrences(oddity).is_some();
@@ -67,6 +73,12 @@ pub fn assess(schema: &Schema, profile: &Profile, target: &Target) -> Result<Fil
     }
 }
 
+fn has_broken_key(profile: &PathProfile) -> bool {
+    let is_broken =
+        |key: &Segment| matches!(key, Segment::Key(key) if key.contains(char::REPLACEMENT_CHARACTER));
+    profile.children.iter().any(|(key, child)| is_broken(key) || has_broken_key(child))
+}
+
 pub fn out_of_a_views_reach(profile: &Profile, why: &str) -> Finding {
     let first = first_of(&DOCUMENTS, profile).and_then(|obstacle| obstacle.first);
     let message =
@@ -81,16 +93,21 @@ fn first_of(obstacles: &[(Oddity, &str)], profile: &Profile) -> Option<Finding> 
     })
 }
 
-fn misnamed(file: &FileProfile) -> Option<Finding> {
+fn misnamed(file: &FileProfile, target: &Target) -> Option<Finding> {
     let name = file.input.file_name()?;
-    let message = match file.codec {
+    let message = match (file.codec, file.codec.name_and_ending()) {
         _ if input::is_hidden(name) => {
-            "The engine skips a file whose name starts with _ or a dot. Rename it, or convert it."
+            "The engine skips a file whose name starts with _ or a dot. Rename it, or convert it.".to_owned()
         }
-        codec if codec.fits_name(name) => return None,
-        Codec::Gzip => "The engine knows a gzip file only by the ending .gz. Rename the file, or convert it.",
-        Codec::Plain => {
-            "A file is not compressed, though its ending tells the engine that it is. Rename it, or convert it."
+        (Codec::Zstd, _) if !target.json.reads_zstd => {
+            "The engine reads zstd only with Hadoop's native library, which many servers lack.".to_owned()
+        }
+        (codec, _) if codec.fits_name(name) => return None,
+        (Codec::Plain, _) => {
+            "A file is not compressed, though its ending tells the engine that it is. Rename it, or convert it.".to_owned()
+        }
+        (_, (codec, ending)) => {
+            format!("The engine knows a {codec} file only by the ending {ending}. Rename the file, or convert it.")
         }
     };
     Some(

@@ -53,6 +53,18 @@ fn a_repeated_key_gives_its_last_value() {
     read_back("{\"id\":1,\"id\":2,\"in\":{\"n\":3,\"n\":4}}\n{\"id\":5}\n");
 }
 
+#[test]
+fn half_a_surrogate_pair_costs_only_itself() {
+    let text = br#"{"a":"x\ud83d y","k\udc00":2}"#;
+    on_every_server(|database| {
+        let table = JsonTable::design_with(database, "t", "part.json", text, Default::default())?;
+        table.upload(text)?;
+        database.run_script(&table.design.script)?;
+        assert_eq!(database.query_text("SELECT * FROM t")?, [["x? y", "2"]]);
+        Ok(())
+    });
+}
+
 /// Keys made of letters, so that they do not look like data. The values are of mixed kinds for the same reason.
 fn members(count: usize, stem: &str) -> String {
     let member = |n: usize| {
