@@ -1,4 +1,4 @@
-importScripts("./worker.js");
+import { initSync } from "./page.js";
 
-// The page hears of an uncaught error in a worker, but not of a rejected promise.
-wasm_bindgen({ module_or_path: "./worker_bg.wasm" }).catch((/** @type {unknown} */ error) => reportError(error));
+// The page's first message is its own compiled module, so a worker neither fetches nor compiles it.
+addEventListener("message", ({ data }) => initSync({ module: data }), { once: true });

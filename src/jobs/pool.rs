@@ -9,7 +9,7 @@ use futures::channel::mpsc::{self, UnboundedReceiver};
 use gloo::events::{EventListener, EventListenerOptions};
 use leptos::prelude::window;
 use wasm_bindgen::{JsCast, JsValue};
-use web_sys::{Blob, ErrorEvent, MessageEvent};
+use web_sys::{Blob, ErrorEvent, MessageEvent, WorkerOptions, WorkerType};
 
 use crate::browser::describe;
 use crate::protocol::{self, News, Outcome, Reply, Task};
@@ -72,7 +72,11 @@ pub(super) struct Worker {
 
 impl Worker {
     fn start() -> Result<Worker, String> {
-        let handle = web_sys::Worker::new(SCRIPT).map_err(|thrown| broken(&describe(&thrown)))?;
+        let options = WorkerOptions::new();
+        options.set_type(WorkerType::Module);
+        let handle = web_sys::Worker::new_with_options(SCRIPT, &options)
+            .and_then(|handle| handle.post_message(&wasm_bindgen::module()).map(|()| handle))
+            .map_err(|thrown| broken(&describe(&thrown)))?;
         let (sender, inbox) = mpsc::unbounded();
         let is_dead = Rc::new(Cell::new(false));
         let listen = |name: &'static str, read: fn(&web_sys::Event) -> Result<JsValue, String>| {

@@ -80,7 +80,7 @@ pageTest("a worker that dies is replaced", async (page) => {
 });
 
 pageTest("a worker that cannot load is reported", async (page) => {
-  withheld.add("worker_bg.wasm");
+  withheld.add("start-worker.js");
   await page.reload();
   await pick(page, small);
   assert.match(await state(page, "failed"), /worker that reads the files stopped/);

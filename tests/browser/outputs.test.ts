@@ -7,7 +7,7 @@ import { cli, download, lines, pageTest, pick, press, script, site, state, write
 
 test("the site is under 1.2 MB gzipped", () => {
   const bytes = [...site.values()].reduce((sum, content) => sum + gzipSync(content).length, 0);
-  assert.ok(site.has("worker_bg.wasm") && bytes < 1_200_000, `${bytes} bytes`);
+  assert.ok(site.has("page_bg.wasm") && bytes < 1_200_000, `${bytes} bytes`);
 });
 
 pageTest("settings reach the script, which is copied and downloaded as it is", async (page) => {

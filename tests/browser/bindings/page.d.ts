@@ -1,2 +1,3 @@
-// What public/start-page.js uses of the module that wasm-bindgen writes.
+// What the scripts in public/ use of the module that wasm-bindgen writes.
 export default function start(): Promise<unknown>;
+export function initSync(options: { module: WebAssembly.Module }): unknown;
