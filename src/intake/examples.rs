@@ -16,7 +16,7 @@ macro_rules! example {
             title: $title,
             summary: $summary,
             file_name: $file_name,
-            content: include_bytes!(concat!("examples/", $file_name)),
+            content: include_bytes!(concat!("../../examples/", $file_name)),
         }
     };
 }

@@ -59,7 +59,7 @@ pageTest("text, in the dialog or pasted onto the page", async (page) => {
 });
 
 pageTest("every example", async (page) => {
-  const folder = join(ROOT, "src/intake/examples");
+  const folder = join(ROOT, "examples");
   const scripts = new Set<string>();
   for (const example of await page.locator(".examples button").all()) {
     await example.click();
