@@ -6,7 +6,7 @@
 use hivesmith_engine::convert::Recipe;
 use hivesmith_engine::folders::Bundle;
 use hivesmith_engine::rows::{Answer, Question, Record};
-use hivesmith_engine::{Error, Input, Part, ReadOptions, Survey};
+use hivesmith_engine::{Error, Finding, Input, Part, ReadOptions, Survey};
 use js_sys::{Array, Uint8Array};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -28,6 +28,8 @@ pub enum Task {
     },
     /// Hand over the survey, and forget it.
     Finish,
+    /// Comes with the rows.
+    ProfileRows(hivesmith_engine::cluster::Task),
     Preview {
         inputs: Vec<Input>,
         options: ReadOptions,
@@ -37,10 +39,16 @@ pub enum Task {
         questions: Vec<Question>,
         options: ReadOptions,
     },
+    /// Pack these texts, each under its path in the folder.
+    Zip {
+        folder: String,
+        files: Vec<(String, String)>,
+    },
     Convert {
         inputs: Vec<Input>,
         recipe: Box<Recipe>,
         bundle: Bundle,
+        keeps_rejects: bool,
     },
 }
 
@@ -67,11 +75,16 @@ pub enum Outcome {
     Parts(Vec<(Part, u64)>),
     Read,
     Survey(Box<Survey>),
+    Profile(String),
     Records(Vec<Record>),
     Counts(Vec<(Question, Answer)>),
-    /// Comes with the converted file.
+    /// Comes with the zip.
+    Zipped,
+    /// Comes with the converted file, and the rejects.
     Converted {
         records: u64,
+        rejected: u64,
+        findings: Vec<Finding>,
     },
 }
 

@@ -65,13 +65,13 @@ fn a_conversion_of_several_chunks_is_whole() {
     let file = blob(&format!("[\n{}\n]", vec![record.as_str(); 2500].join(",\n")));
     let recipe = Recipe::new(Conversion::JsonLines, &Default::default(), &Default::default()).unwrap();
     let bundle = hivesmith_engine::folders::Bundle::new(&[input()], &Survey::default(), recipe.to);
-    let task = Task::Convert { inputs: vec![input()], recipe: Box::new(recipe), bundle };
-    let Ok((Outcome::Converted { records: 2500 }, Some(output))) = Tasks::new(|_| {}).run(task, &[file])
-    else {
+    let task =
+        Task::Convert { inputs: vec![input()], recipe: Box::new(recipe), bundle, keeps_rejects: false };
+    let Ok((Outcome::Converted { records: 2500, .. }, files)) = Tasks::new(|_| {}).run(task, &[file]) else {
         panic!("not all records were converted")
     };
     assert!(
-        FileReaderSync::new().unwrap().read_as_text(&output).unwrap() == format!("{record}\n").repeat(2500)
+        FileReaderSync::new().unwrap().read_as_text(&files[0]).unwrap() == format!("{record}\n").repeat(2500)
     );
 }
 

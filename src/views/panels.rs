@@ -13,8 +13,13 @@ pub const PANELS: &[Panel] = &[
     super::findings::PANEL,
     super::preview::PANEL,
     super::options::PANEL,
+    super::conversion::PANEL,
+    super::evolution::PANEL,
     super::folders::PANEL,
     super::migrate::PANEL,
+    super::live::VERIFY,
+    super::live::CLUSTER,
+    super::own_serde::PANEL,
 ];
 
 const FIRST_HEIGHT_PIXELS: i32 = 210;

@@ -19,7 +19,7 @@ pub fn serve() {
     EventListener::new(&scope(), "message", move |event| {
         let (task, blobs) = protocol::decode(event.unchecked_ref::<MessageEvent>().data()).unwrap_throw();
         match tasks.run(task, &blobs) {
-            Ok((outcome, blob)) => send(&Reply::Done(Ok(outcome)), blob.as_slice()),
+            Ok((outcome, blobs)) => send(&Reply::Done(Ok(outcome)), &blobs),
             Err(error) => send(&Reply::Done(Err(error)), &[]),
         }
     })

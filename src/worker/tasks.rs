@@ -25,19 +25,27 @@ impl Tasks {
         Tasks { reporter: Reporter::new(tell), surveyor: None }
     }
 
-    pub fn run(&mut self, task: Task, blobs: &[Blob]) -> Result<(Outcome, Option<Blob>), Error> {
+    pub fn run(&mut self, task: Task, blobs: &[Blob]) -> Result<(Outcome, Vec<Blob>), Error> {
         match task {
-            Task::Split { inputs, options } => Ok((split(&inputs, blobs, &options)?, None)),
-            Task::Read { parts, options } => Ok((self.read(&parts, blobs, options)?, None)),
-            Task::Preview { inputs, options } => Ok((preview(&inputs, blobs, &options)?, None)),
+            Task::Split { inputs, options } => Ok((split(&inputs, blobs, &options)?, Vec::new())),
+            Task::Read { parts, options } => Ok((self.read(&parts, blobs, options)?, Vec::new())),
+            Task::Preview { inputs, options } => Ok((preview(&inputs, blobs, &options)?, Vec::new())),
             Task::Count { inputs, questions, options } => {
-                Ok((self.count(&inputs, blobs, Counter::new(questions, options))?, None))
+                Ok((self.count(&inputs, blobs, Counter::new(questions, options))?, Vec::new()))
             }
+            Task::Zip { folder, files } => {
+                let mut sink = BlobSink::default();
+                hivesmith_engine::own_serde::write_zip(&folder, &files, &mut sink)?;
+                Ok((Outcome::Zipped, vec![sink.finish().map_err(Error::output)?]))
+            }
+            Task::ProfileRows(task) => Ok((profile_rows(&task, &blobs[0])?, Vec::new())),
             Task::Finish => {
                 let survey = self.surveyor.take().map(|surveyor| surveyor.survey()).unwrap_or_default();
-                Ok((Outcome::Survey(Box::new(survey)), None))
+                Ok((Outcome::Survey(Box::new(survey)), Vec::new()))
             }
-            Task::Convert { inputs, recipe, bundle } => self.convert(&inputs, blobs, &recipe, &bundle),
+            Task::Convert { inputs, recipe, bundle, keeps_rejects } => {
+                self.convert(&inputs, blobs, &recipe, &bundle, keeps_rejects)
+            }
         }
     }
 
@@ -75,11 +83,15 @@ impl Tasks {
         blobs: &[Blob],
         recipe: &Recipe,
         bundle: &Bundle,
-    ) -> Result<(Outcome, Option<Blob>), Error> {
-        let mut sink = BlobSink::default();
+        keeps_rejects: bool,
+    ) -> Result<(Outcome, Vec<Blob>), Error> {
+        let (mut sink, mut rejects) = (BlobSink::default(), BlobSink::default());
         let mut report = Report::default();
         bundle.write(&mut sink, &mut |places, output| {
             let mut converter = Converter::new(recipe, output)?;
+            if keeps_rejects {
+                converter = converter.with_rejects(&mut rejects);
+            }
             for (input, blob) in places.iter().map(|place| (&inputs[*place], &blobs[*place])) {
                 let source = BlobSource::open(blob, input, None)?;
                 let followed = self.reporter.following(&source, 0..source.size());
@@ -87,11 +99,18 @@ impl Tasks {
             }
             converter.finish().map(|more| report.merge(more))
         })?;
-        let records = report.records;
-        report.findings(recipe)?;
+        let (records, rejected) = (report.records, report.rejected);
+        let findings = report.findings(recipe)?;
         self.reporter.flush();
-        Ok((Outcome::Converted { records }, Some(sink.finish().map_err(Error::output)?)))
+        let files = [sink, rejects].into_iter().map(|file| file.finish().map_err(Error::output));
+        Ok((Outcome::Converted { records, rejected, findings }, files.collect::<Result<_, _>>()?))
     }
+}
+
+fn profile_rows(task: &hivesmith_engine::cluster::Task, rows: &Blob) -> Result<Outcome, Error> {
+    let source = BlobSource::open(rows, &Input { index: 0, label: task.location.clone(), path: None }, None)?;
+    let mut rows = std::io::BufReader::with_capacity(1 << 20, SourceReader::new(&source, 0, None));
+    task.run(&mut rows).map(Outcome::Profile)
 }
 
 fn preview(inputs: &[Input], blobs: &[Blob], options: &ReadOptions) -> Result<Outcome, Error> {
