@@ -1,5 +1,14 @@
 import start from "./page.js";
 
-start().catch((/** @type {unknown} */ error) => {
+start().then(keepForOffline, (/** @type {unknown} */ error) => {
   document.body.textContent = `Hivesmith could not start: ${error}`;
 });
+
+/** Browsers have service workers only on HTTPS and loopback. Elsewhere the page works, but not offline. */
+async function keepForOffline() {
+  if (!navigator.serviceWorker) return;
+  const linked = [...document.querySelectorAll("link")].map(({ href }) => href).filter(Boolean);
+  await navigator.serviceWorker.register("offline.js").catch(console.warn);
+  const { active } = await navigator.serviceWorker.ready;
+  active?.postMessage(["./", "start-page.js", "start-worker.js", ...linked]);
+}

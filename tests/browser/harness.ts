@@ -2,73 +2,53 @@
 
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
-import { once } from "node:events";
-import { mkdirSync, mkdtempSync, readFileSync, readdirSync, rmSync, writeFileSync } from "node:fs";
-import { createServer } from "node:http";
-import type { AddressInfo } from "node:net";
+import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { dirname, extname, join } from "node:path";
+import { dirname, join } from "node:path";
 import { after, test } from "node:test";
 import { type Page, chromium } from "playwright-core";
+import { host, readSite } from "./hosting.ts";
 
 export const ROOT = join(import.meta.dirname, "../..");
 export const CLI = process.env.HIVESMITH ?? join(ROOT, "target/release/hivesmith");
-const SITE = process.env.HIVESMITH_SITE ?? join(ROOT, "dist");
-const SUB_PATH = "/tools/hivesmith/";
-const CONTENT_TYPES: Record<string, string> = {
-  ".css": "text/css",
-  ".html": "text/html",
-  ".js": "text/javascript",
-  ".svg": "image/svg+xml",
-  ".wasm": "application/wasm",
-};
-/** Every test runs under it, so the page never comes to need more. */
+export const SITE = process.env.HIVESMITH_SITE ?? join(ROOT, "dist");
+/** As a header, so that the workers are tested under it too. */
 const POLICY = "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'";
 
-export const site = new Map(
-  readdirSync(SITE, { withFileTypes: true })
-    .filter((entry) => entry.isFile())
-    .map(({ name }) => [name, readFileSync(join(SITE, name))]),
-);
+export const site = readSite(SITE);
 
 /** Names of the site's files that the server pretends not to have. */
 export const withheld = new Set<string>();
 
-const server = createServer(({ url = "" }, response) => {
-  const name = url === SUB_PATH ? "index.html" : url.replace(SUB_PATH, "");
-  const content = withheld.has(name) ? undefined : site.get(name);
-  const headers = { "content-type": CONTENT_TYPES[extname(name)], "content-security-policy": POLICY };
-  (content ? response.writeHead(200, headers) : response.writeHead(404)).end(content);
-}).listen(0, "127.0.0.1");
-await once(server, "listening");
-const address = `http://127.0.0.1:${(server.address() as AddressInfo).port}${SUB_PATH}`;
+const server = await host((name) => (withheld.has(name) ? undefined : site.get(name)), { "content-security-policy": POLICY });
 
 assert.ok(process.env.CHROMIUM, "set CHROMIUM to the browser's path, or run ./dev test browser");
-const browser = await chromium.launch({ executablePath: process.env.CHROMIUM });
+export const browser = await chromium.launch({ executablePath: process.env.CHROMIUM });
 const scratch = mkdtempSync(join(tmpdir(), "hivesmith-"));
 
 after(async () => {
   await browser.close();
-  server.close();
+  server.stop();
   rmSync(scratch, { recursive: true });
 });
 
 /** A test on a newly loaded page. It also fails if the page throws, or asks for anything outside the site. */
-export function pageTest(name: string, body: (page: Page) => Promise<void>): void {
+export function pageTest(name: string, body: (page: Page) => Promise<void>, opens = () => server.address): void {
   test(name, { timeout: 120_000 }, async (context) => {
+    const siteAddress = opens().replace(/#.*/, "");
     const profile = await browser.newContext({ permissions: ["clipboard-read", "clipboard-write"] });
     context.after(() => (withheld.clear(), profile.close()));
     profile.setDefaultTimeout(30_000);
     const faults: string[] = [];
     profile.on("request", (request) => {
-      if (![address, "blob:"].some((start) => request.url().startsWith(start))) faults.push(request.url());
+      if (![siteAddress, "blob:"].some((start) => request.url().startsWith(start))) faults.push(request.url());
     });
     const page = await profile.newPage();
     page.on("pageerror", (error) => faults.push(error.message));
     page.on("console", (message) => {
       if (message.text().includes("Content Security Policy")) faults.push(message.text());
     });
-    await page.goto(address);
+    await page.goto(opens());
     await state(page, "idle");
     await body(page);
     assert.deepEqual(faults, []);
