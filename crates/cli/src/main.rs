@@ -1,6 +1,7 @@
 //! The `hivesmith` command: arguments, files, threads and progress around the engine.
 
 mod avro_options;
+mod bigquery_options;
 mod cluster;
 mod commands;
 mod converting;
@@ -38,10 +39,14 @@ enum Command {
     Evolve(commands::evolve::Evolve),
     Migrate(commands::migrate::Migrate),
     Export(commands::export::Export),
+    #[command(name = "bigquery")]
+    BigQuery(commands::bigquery::BigQuery),
     Verify(commands::verify::Verify),
     Profile(commands::profile::Profile),
     Sql(commands::sql::Sql),
+    Serde(commands::serde::Serde),
     Serve(commands::serve::Serve),
+    Completions(commands::completions::Completions),
 }
 
 /// Bad usage or unreadable input. Clap exits with the same code.
@@ -55,10 +60,13 @@ fn main() -> ExitCode {
         Command::Evolve(command) => command.run(),
         Command::Migrate(command) => command.run(),
         Command::Export(command) => command.run(),
+        Command::BigQuery(command) => command.run(),
         Command::Verify(command) => command.run(),
         Command::Profile(command) => command.run(),
         Command::Sql(command) => command.run(),
+        Command::Serde(command) => command.run(),
         Command::Serve(command) => command.run(),
+        Command::Completions(command) => command.run(),
     };
     outcome.unwrap_or_else(|error| {
         output::say(format_args!("error: {error:#}"));

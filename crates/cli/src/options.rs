@@ -7,6 +7,7 @@ use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use hivesmith_engine::{Choice, Engine, Format, InputKind, Path, Settings};
 
 use crate::avro_options::AvroOptions;
+use crate::bigquery_options::BigQueryOptions;
 use crate::ddl_options::DdlOptions;
 use crate::folder_options::FolderOptions;
 
@@ -24,7 +25,7 @@ pub struct TableOptions {
     #[arg(short, long, value_name = "URI")]
     location: Option<String>,
 
-    /// The engine that will run the script [default: hive4]
+    /// The engine that will run the script [default: hive4, and for BigQuery hive3]
     #[arg(long, value_parser = choice::<Engine>())]
     engine: Option<Engine>,
 
@@ -52,6 +53,9 @@ pub struct TableOptions {
 
     #[command(flatten)]
     avro: AvroOptions,
+
+    #[command(flatten)]
+    bigquery: BigQueryOptions,
 }
 
 impl TableOptions {
@@ -62,7 +66,7 @@ impl TableOptions {
 
     /// Overrules only what was given.
     pub fn over(&self, mut settings: Settings) -> Settings {
-        settings.engine = self.engine.unwrap_or(settings.engine);
+        self.engine.iter().for_each(|engine| settings.choose_engine(*engine));
         settings.table = self.table.clone().or(settings.table);
         settings.location = self.location.clone().or(settings.location);
         settings.format = self.format.or(settings.format);
@@ -71,6 +75,7 @@ impl TableOptions {
         self.ddl.apply(&mut settings);
         self.folders.apply(&mut settings);
         self.avro.apply(&mut settings);
+        self.bigquery.apply(&mut settings);
         settings
     }
 
@@ -83,6 +88,9 @@ impl TableOptions {
         });
         let options = [
             self.engine.map(|engine| format!("--engine={}", engine.name())),
+            self.format
+                .filter(|format| matches!(format, Format::BigQuery | Format::BigQueryLegacy))
+                .map(|format| format!("--format={}", format.name())),
             self.project.as_ref().map(|path| format!("--project={}", path.display())),
             self.records.as_ref().map(|path| format!("--records={path}")),
             self.input_kind.map(|kind| format!("--input-kind={}", kind.name())),

@@ -1,5 +1,6 @@
 //! Survey and settings to script: the one call that the page and the CLI make.
 
+use crate::bigquery::{self, BigQuery};
 use crate::choice::Choice;
 use crate::error::Error;
 use crate::finding::{Code, Finding, Severity};
@@ -37,6 +38,8 @@ pub struct Design {
     pub folders: Folders,
     /// Set when the script changes a table that exists already.
     pub migration: Option<Migration>,
+    /// Set when the table's rows are in BigQuery.
+    pub bigquery: Option<BigQuery>,
     /// What a [`crate::rows::Counter`] must answer for the findings to have exact counts.
     pub questions: Vec<Question>,
     pub(crate) target: &'static Target,
@@ -51,6 +54,10 @@ pub fn design(survey: &Survey, settings: &Settings) -> Result<Design, Error> {
         let message = "Reading was stopped early. Keys and values in the rest of the data were not seen.";
         findings.push(Finding::warning(Code::PartialRead, message));
     }
+    if let Some((handler, settings)) = bigquery::completed(survey, settings, &mut findings)? {
+        let draft = bigquery::draft(survey, handler, &settings, &mut findings)?;
+        return written(draft, &Request::new(survey, &settings)?, survey, findings);
+    }
     let existing =
         (!survey.ddl.is_empty()).then(|| import::find(&survey.ddl, settings, &mut findings)).transpose()?;
     let completed = existing.as_ref().map(|table| table.complete(settings, survey));
@@ -59,14 +66,25 @@ pub fn design(survey: &Survey, settings: &Settings) -> Result<Design, Error> {
         Some(old) if old.has_new_data(survey) => migrate(old, survey, &request, &mut findings)?,
         _ => new_table(survey, Request { existing: existing.as_ref(), ..request.clone() }, &mut findings)?,
     };
-    let Draft { mut plan, schema, table, folders, migration } = draft;
-    plan::only_ddl::fit(&mut plan, &request)?;
+    written(draft, &request, survey, findings)
+}
+
+fn written(
+    draft: Draft,
+    request: &Request,
+    survey: &Survey,
+    mut findings: Vec<Finding>,
+) -> Result<Design, Error> {
+    let Draft { mut plan, schema, table, folders, migration, bigquery } = draft;
+    plan::only_ddl::fit(&mut plan, request)?;
     let records = survey.records();
 
     findings.sort_by_key(|finding| finding.severity);
-    let script = render::script(&header(&request, records, survey, &findings), &plan.steps);
-    let script = render::restyled(script, &settings.options);
-    let plan::Plan { steps, questions, respells_fractions, columns, convert, side_files, avro_schema, .. } = plan;
+    let script = render::script(&header(request, records, survey, &findings), &plan.steps);
+    let script = render::restyled(script, &request.settings.options);
+    let plan::Plan {
+        steps, questions, respells_fractions, columns, convert, side_files, avro_schema, ..
+    } = plan;
     Ok(Design {
         script,
         findings,
@@ -79,6 +97,7 @@ pub fn design(survey: &Survey, settings: &Settings) -> Result<Design, Error> {
         avro_schema,
         folders,
         migration,
+        bigquery,
         questions,
         target: request.target,
         respells_fractions,
@@ -93,9 +112,14 @@ pub(crate) struct Draft {
     pub table: TableName,
     pub folders: Folders,
     pub migration: Option<Migration>,
+    pub bigquery: Option<BigQuery>,
 }
 
-fn new_table(survey: &Survey, request: Request, findings: &mut Vec<Finding>) -> Result<Draft, Error> {
+pub(crate) fn new_table(
+    survey: &Survey,
+    request: Request,
+    findings: &mut Vec<Finding>,
+) -> Result<Draft, Error> {
     let placing = Placing::new(survey, request)?;
     let request = &placing.source;
     if request.location.is_none()
@@ -115,7 +139,7 @@ fn new_table(survey: &Survey, request: Request, findings: &mut Vec<Finding>) -> 
     if let Some(table) = request.existing.filter(|table| table.is_restated(request.settings)) {
         table.restate(&mut plan, request.target);
     }
-    Ok(Draft { plan, schema, table: placing.table, folders, migration: None })
+    Ok(Draft { plan, schema, table: placing.table, folders, migration: None, bigquery: None })
 }
 
 fn plan_json(
@@ -124,17 +148,15 @@ fn plan_json(
     findings: &mut Vec<Finding>,
 ) -> Result<(plan::Plan, Schema), Error> {
     let settings = request.settings;
-    if settings.format == Some(Format::Avro) || settings.convert == Some(Conversion::Avro) {
-        return Err(Error::Usage(
-            "an Avro table needs Avro files or an Avro schema, and the input is JSON".to_owned(),
-        ));
-    }
     if let Some(file) = survey.avro.files().next() {
         let cause =
             "this is an Avro schema, and the other inputs are JSON. If it is data, give its kind as JSON";
         return Err(Error::in_file(&file.input.label, cause));
     }
     let schema = infer::infer(survey, settings, findings)?;
+    if settings.format == Some(Format::Avro) || settings.convert == Some(Conversion::Avro) {
+        return Ok((plan::avro::plan_for_json(&schema, survey, request, findings)?, schema));
+    }
     Ok((plan::json::plan(&schema, &survey.json, request, findings)?, schema))
 }
 

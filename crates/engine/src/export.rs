@@ -3,14 +3,26 @@
 use serde_json::{Value, json};
 
 use crate::design::Design;
+use crate::edits::Edits;
+use crate::error::Error;
+use crate::plan::avro::file_schema;
+use crate::plan::edited::converted_columns;
 use crate::render::sql;
 use crate::schema::{Field, Node, Scalar, Schema, Type};
+use crate::settings::Settings;
+use crate::survey::Survey;
 use crate::target::{NameRules, Names, Position};
 
 impl Design {
     /// The text of an `.avsc`: an Avro table's own reader schema, and for any other table one with its columns.
-    pub fn to_avsc(&self) -> String {
-        self.avro_schema.clone().unwrap_or_else(|| self.schema.to_avsc(&self.table.name))
+    pub fn to_avsc(&self, survey: &Survey, settings: &Settings) -> Result<String, Error> {
+        if let Some(own) = &self.avro_schema {
+            return Ok(own.clone());
+        } else if settings.edits == Edits::default() {
+            return Ok(self.schema.to_avsc(&self.table.name));
+        }
+        let (columns, _) = converted_columns(&self.schema, survey, &settings.edits, &mut Vec::new())?;
+        Ok(format!("{:#}\n", file_schema(&columns, &self.schema, settings).to_json()))
     }
 }
 
@@ -26,12 +38,7 @@ fn record(name: &str, fields: &[Field], records: &mut Names) -> Value {
     // The suffix keeps a record from being named like a primitive type.
     let name = records.claim(&format!("{}_record", avro_name(name)));
     let keys: Vec<String> = fields.iter().map(Field::source_name).collect();
-    // Legal keys choose first. Hive needs names that differ in more than case.
-    let (mut names, mut chosen) =
-        (Names::new(NameRules::Spark, Position::Field), vec![String::new(); keys.len()]);
-    let mut order: Vec<usize> = (0..keys.len()).collect();
-    order.sort_by_key(|index| avro_name(&keys[*index]) != keys[*index]);
-    order.into_iter().for_each(|index| chosen[index] = names.claim(&avro_name(&keys[index])));
+    let chosen = avro_names(&keys);
     let fields = fields.iter().zip(keys).zip(chosen).map(|((field, key), name)| {
         let mut value = json!({"name": name, "type": nullable(&field.node, &name, records), "default": null});
         if let Some(doc) = field.comment.clone().or((name != key).then(|| format!("From {key}"))) {
@@ -73,7 +80,7 @@ fn primitive(scalar: Scalar, node: &Node) -> Value {
         Scalar::BigInt => json!("long"),
         Scalar::Binary => json!("bytes"),
         Scalar::Date => json!({"type": "int", "logicalType": "date"}),
-        Scalar::Timestamp => {
+        Scalar::Timestamp | Scalar::Instant => {
             let unit = match node.evidence.tally.string_forms.fraction_digits() {
                 0..=3 => "millis",
                 4..=6 => "micros",
@@ -88,6 +95,20 @@ fn primitive(scalar: Scalar, node: &Node) -> Value {
             scalar.to_string().into()
         }
     }
+}
+
+/// Legal keys choose first. Hive needs names that differ in more than case.
+pub(crate) fn avro_names(keys: &[String]) -> Vec<String> {
+    let (mut names, mut chosen) =
+        (Names::new(NameRules::Spark, Position::Field), vec![String::new(); keys.len()]);
+    for are_legal in [true, false] {
+        for (key, name) in
+            keys.iter().zip(&mut chosen).filter(|(key, _)| (avro_name(key) == **key) == are_legal)
+        {
+            *name = names.claim(&avro_name(key));
+        }
+    }
+    chosen
 }
 
 fn avro_name(text: &str) -> String {

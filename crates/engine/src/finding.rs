@@ -138,6 +138,10 @@ codes! {
     NewPath = "new-path",
     /// Values no longer fit the type in the project's accepted schema.
     NoLongerFits = "no-longer-fits",
+    /// A conversion set records aside, since a value in each does not fit its column.
+    Rejects = "rejects",
+    /// Binary inside a struct is shown as base64, since Hive prints it raw and so garbles the values beside it.
+    NestedBinary = "nested-binary",
     /// The Avro files have several versions of the schema.
     Versions = "versions",
     /// An Avro field was added, dropped, renamed or widened between versions.
@@ -194,6 +198,14 @@ codes! {
     Migration = "migration",
     /// A migration has to recreate a partitioned table, and needs the list of its partitions.
     NeedsPartitions = "needs-partitions",
+    /// No BigQuery project, dataset or bucket was given. The script holds a placeholder that names none.
+    NoBigQueryTable = "no-bigquery-table",
+    /// BigQuery cannot hold a value as the source has it, so it has another shape there. `convert` writes that shape.
+    Reshaped = "reshaped",
+    /// What a BigQuery storage handler does with a type, a table or a release of Hive.
+    Handler = "handler",
+    /// BigQuery names hold capitals, which the storage handlers read only with care.
+    UpperCase = "upper-case",
 }
 
 impl Finding {

@@ -20,6 +20,7 @@
 
 mod archive;
 pub mod avro;
+pub mod bigquery;
 mod choice;
 pub mod cluster;
 pub mod convert;
@@ -36,6 +37,7 @@ pub mod input;
 pub mod limits;
 pub mod migrate;
 mod outline;
+pub mod own_serde;
 mod path;
 pub mod plan;
 pub mod profile;

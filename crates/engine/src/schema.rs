@@ -55,6 +55,8 @@ pub enum Scalar {
     Binary,
     Date,
     Timestamp,
+    /// Hive's `timestamp with local time zone`, through which the connector reads a BigQuery TIMESTAMP.
+    Instant,
 }
 
 /// The rule that chose a node's type.

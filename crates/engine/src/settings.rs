@@ -3,13 +3,16 @@
 use serde::{Deserialize, Serialize};
 
 use crate::avro::AvroSettings;
+use crate::bigquery::{BigQuerySettings, Handler};
 use crate::choice::choice;
 use crate::edits::Edits;
 use crate::finding::Fix;
 use crate::folders::FolderSettings;
+use crate::own_serde::OwnSerdeSettings;
 use crate::path::Path;
 use crate::plan::TableOptions;
 use crate::project::Accepted;
+use crate::survey::Survey;
 use crate::target::Engine;
 
 /// Everything that shapes a script besides the data. A change takes effect with no new scan, except in `read`.
@@ -29,7 +32,9 @@ pub struct Settings {
     pub edits: Edits,
     pub accepted: Accepted,
     pub avro: AvroSettings,
+    pub bigquery: BigQuerySettings,
     pub folders: FolderSettings,
+    pub own_serde: OwnSerdeSettings,
     /// Columns by which a copy of the files is partitioned.
     pub partition_by: Vec<String>,
     /// The folder of a Parquet or ORC copy. Without it, one beside `location`.
@@ -57,6 +62,8 @@ choice! {
         Avro = ("avro", "Avro"),
         Parquet = ("parquet", "Parquet"),
         Orc = ("orc", "ORC"),
+        BigQuery = ("bigquery", "BigQuery"),
+        BigQueryLegacy = ("bigquery-legacy", "BigQuery (legacy)"),
     }
 }
 
@@ -73,12 +80,23 @@ choice! {
         Json = ("json", "JSON data"),
         Avro = ("avro", "Avro data"),
         AvroSchema = ("avsc", "Avro schema"),
+        BigQuerySchema = ("bigquery", "BigQuery schema"),
         Ddl = ("ddl", "CREATE TABLE"),
         Profile = ("profile", "Profile"),
     }
 }
 
 impl Settings {
+    pub fn choose_engine(&mut self, engine: Engine) {
+        (self.engine, self.bigquery.on_hive4) = (engine, engine == Engine::Hive4);
+    }
+
+    /// The engine that the script is for. No BigQuery handler is made for Hive 4, so there the default is Hive 3.
+    pub fn engine_for(&self, survey: &Survey) -> Engine {
+        let is_default = self.engine == Engine::Hive4 && !self.bigquery.on_hive4;
+        if is_default && Handler::chosen(survey, self).is_some() { Engine::Hive3 } else { self.engine }
+    }
+
     pub fn apply(&mut self, fix: &Fix) {
         match fix {
             Fix::Records(path) => self.edit(crate::edits::Edit::Records(Some(path.clone()))),

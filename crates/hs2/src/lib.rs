@@ -89,4 +89,5 @@ pub use script::split_script;
 pub use session::{Info, Session};
 pub use statement::Statement;
 pub use table::{Form, Table};
+pub use transport::crypto_provider;
 pub use value::Value;

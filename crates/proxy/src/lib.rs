@@ -2,6 +2,7 @@
 //! sessions, and passes SQL along. It knows nothing of inference or DDL.
 
 pub mod api;
+pub mod bigquery;
 #[cfg(feature = "server")]
 mod server;
 

@@ -11,10 +11,11 @@ use clap::Args;
 use hivesmith_proxy::{Limits, Proxy, Site};
 use walkdir::WalkDir;
 
+use crate::bigquery_options::ServiceOptions;
 use crate::cluster::{EXIT_CANCELLED, LoginOptions};
 use crate::output;
 
-/// Serve the page on loopback, and let it reach your HiveServer2
+/// Serve the page on loopback, and let it reach your HiveServer2 and BigQuery
 ///
 /// The address goes to stdout. It holds the token that lets the page use the API.
 #[derive(Args)]
@@ -41,22 +42,26 @@ pub struct Serve {
     /// Close a session that the page has not used for this long
     #[arg(long, value_name = "SECONDS", default_value_t = 900)]
     idle_timeout: u64,
+
+    #[command(flatten)]
+    bigquery: ServiceOptions,
 }
 
 impl Serve {
     pub fn run(self) -> Result<ExitCode> {
         let site = self.site.as_deref().map_or_else(|| Ok(embedded_site()), read_site)?;
         if site.is_empty() {
-            output::say("warning: this program holds no page, so only the API is served. Pass --site DIR");
+            output::say(Site::HOW_TO_GET);
         }
         let servers = self.hive.iter().map(|url| self.login.config(url)).collect::<Result<_>>()?;
+        let bigquery = self.bigquery.client()?;
         let limits =
             Limits { sessions: self.max_sessions, idle_timeout: Duration::from_secs(self.idle_timeout) };
         let proxy = Proxy::bind(self.port, site, servers, limits)
             .with_context(|| format!("cannot listen on 127.0.0.1:{}. Choose another --port", self.port))?;
         close_on_interrupt(proxy.closer())?;
         output::write(None, |out| Ok(writeln!(out, "{}", proxy.url())?))?;
-        proxy.run()?;
+        proxy.with_bigquery(bigquery).run()?;
         Ok(ExitCode::SUCCESS)
     }
 }

@@ -4,6 +4,7 @@
 //! empty and a finding says what is missing.
 
 mod avro;
+mod avro_view;
 mod diff;
 mod json;
 mod merge;
@@ -96,12 +97,19 @@ pub(crate) fn migrate(
         are_converted_apart: folders::needs_folders(&survey.data_files()),
         ..migrator.layout.shown()
     };
-    Ok(Draft { plan, schema: import::schema(&columns), table, folders, migration: Some(migration) })
+    Ok(Draft {
+        plan,
+        schema: import::schema(&columns),
+        table,
+        folders,
+        migration: Some(migration),
+        bigquery: None,
+    })
 }
 
 fn summary(changes: &[Change], method: Method) -> Vec<Step> {
     let mut lines = vec![format!("{}.", method.title())];
-    lines.extend(changes.iter().take(CHANGES_IN_SCRIPT).map(Change::to_string));
+    lines.extend(changes.iter().take(CHANGES_IN_SCRIPT).map(Change::in_brief));
     let more = changes.len().saturating_sub(CHANGES_IN_SCRIPT) as u64;
     lines.extend((more > 0).then(|| format!("And {}.", counted(more, "more difference"))));
     lines.into_iter().map(Step::Comment).collect()

@@ -13,9 +13,9 @@ mod steps;
 mod table_name;
 
 pub use column::{Column, SqlType};
-pub(crate) use columnar_types::plain_name;
+pub(crate) use columnar_types::{plain_name, without_unions};
 pub use options::TableOptions;
-pub(crate) use options::resource;
+pub(crate) use options::{apply as add_options, resource};
 pub(crate) use placing::{Placing, avro_beside_keys};
 pub use steps::{Plan, SideFile, Step, Storage, Table, View};
 pub use table_name::TableName;

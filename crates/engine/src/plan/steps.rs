@@ -68,6 +68,8 @@ pub enum Storage {
     Serde { class: String, properties: Vec<(String, String)> },
     /// `STORED AS TEXTFILE`, `AVRO` and so on.
     StoredAs(&'static str),
+    /// `STORED BY` this storage handler, which keeps the data elsewhere and takes no location.
+    Handler(&'static str),
     /// One of Spark's own readers.
     Using { provider: &'static str, options: Vec<(String, String)> },
 }

@@ -89,16 +89,17 @@ fn create_table(table: &Table) -> String {
             clauses.extend(partitioned_by);
             clauses.push(stored_as(format));
         }
+        Storage::Handler(class) => clauses.push(format!("STORED BY {}", sql::literal(class))),
         Storage::Using { provider, options } => {
             clauses.push(format!("USING {provider}"));
             clauses.extend(property_list("OPTIONS", options));
             clauses.extend(partitioned_by);
         }
     }
-    clauses.push(format!(
-        "LOCATION {}",
-        sql::literal(table.location.as_deref().unwrap_or(LOCATION_PLACEHOLDER))
-    ));
+    if !matches!(table.storage, Storage::Handler(_)) {
+        let location = table.location.as_deref().unwrap_or(LOCATION_PLACEHOLDER);
+        clauses.push(format!("LOCATION {}", sql::literal(location)));
+    }
     clauses.extend(property_list("TBLPROPERTIES", &table.properties));
     clauses.join("\n")
 }

@@ -22,6 +22,7 @@ impl fmt::Display for Scalar {
             Scalar::Binary => "binary",
             Scalar::Date => "date",
             Scalar::Timestamp => "timestamp",
+            Scalar::Instant => "timestamp with local time zone",
         })
     }
 }

@@ -10,6 +10,8 @@ mod socket;
 mod tls;
 mod unframed;
 
+pub use tls::provider as crypto_provider;
+
 use std::io;
 
 use crate::{Authentication, Config, Error, Result};

@@ -13,10 +13,13 @@ use axum::Router;
 use axum::http::Uri;
 use axum::middleware::from_fn;
 use axum::routing::get;
+pub(crate) use guard::random_name;
+pub(crate) use routes::blocking;
 use sessions::Sessions;
 pub use site::Site;
 
 use crate::api::TOKEN_FRAGMENT;
+use crate::bigquery::BigQuery;
 
 const IDLE_CHECK_PERIOD: Duration = Duration::from_secs(1);
 
@@ -35,6 +38,7 @@ pub struct Proxy {
     token: Arc<str>,
     site: Site,
     sessions: Arc<Sessions>,
+    bigquery: Option<Arc<BigQuery>>,
 }
 
 impl Proxy {
@@ -43,7 +47,18 @@ impl Proxy {
         let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port))?;
         listener.set_nonblocking(true)?;
         let (address, token) = (listener.local_addr()?, guard::random_name()?.into());
-        Ok(Self { listener, address, token, site, sessions: Arc::new(Sessions::new(servers, limits)) })
+        Ok(Self {
+            listener,
+            address,
+            token,
+            site,
+            sessions: Arc::new(Sessions::new(servers, limits)),
+            bigquery: None,
+        })
+    }
+
+    pub fn with_bigquery(self, bigquery: Option<BigQuery>) -> Self {
+        Self { bigquery: bigquery.map(Arc::new), ..self }
     }
 
     /// What to call before the process ends, so that statements are cancelled and scratch tables removed.
@@ -68,7 +83,7 @@ impl Proxy {
             }
         });
         let router = Router::new()
-            .nest("/api", routes::api(self.sessions, self.token))
+            .nest("/api", routes::api(self.sessions, self.bigquery, self.token))
             .fallback_service(get(async move |address: Uri| site.respond(address.path())))
             .layer(from_fn(guard::refuse_other_sites));
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;

@@ -14,6 +14,7 @@ use super::sessions::{Held, Sessions};
 use crate::api::{
     Entry, Failure, FailureKind, Fetch, Health, Listing, OpenSession, Page, Server, SessionInfo, Sql, Status,
 };
+use crate::bigquery::{self, BigQuery};
 
 /// Hive 4 takes no longer statement.
 const MOST_BODY_BYTES: usize = 10 << 20;
@@ -22,7 +23,7 @@ type Shared = State<Arc<Sessions>>;
 type StatementPath = Path<(String, u32)>;
 type Answer<T> = Result<Json<T>, Failure>;
 
-pub fn api(sessions: Arc<Sessions>, token: Arc<str>) -> Router {
+pub fn api(sessions: Arc<Sessions>, bigquery: Option<Arc<BigQuery>>, token: Arc<str>) -> Router {
     Router::new()
         .route("/servers", get(servers))
         .route("/split", post(split))
@@ -33,6 +34,7 @@ pub fn api(sessions: Arc<Sessions>, token: Arc<str>) -> Router {
         .route("/sessions/{id}/statements/{number}", get(status).delete(close_statement))
         .route("/sessions/{id}/statements/{number}/rows", post(fetch))
         .route("/sessions/{id}/statements/{number}/cancel", post(cancel))
+        .merge(bigquery::routes(bigquery))
         .fallback((StatusCode::NOT_FOUND, "There is no such call.\n"))
         .layer(DefaultBodyLimit::max(MOST_BODY_BYTES))
         .layer(from_fn_with_state(token, guard::require_token))
@@ -100,7 +102,7 @@ async fn in_session<T: Send + 'static>(
     blocking(move || sessions.with(&id, work)).await
 }
 
-async fn blocking<T: Send + 'static>(
+pub async fn blocking<T: Send + 'static>(
     work: impl FnOnce() -> Result<T, Failure> + Send + 'static,
 ) -> Answer<T> {
     let joined = tokio::task::spawn_blocking(work).await;

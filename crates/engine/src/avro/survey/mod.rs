@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 pub use reader::AvroSurveyor;
-pub use sniff::{is_container, kind_of};
+pub use sniff::{holds_several_values, is_container, kind_of};
 
 use super::container::BlockCodec;
 use super::datum::Sightings;

@@ -44,7 +44,7 @@ pub fn kind_of(input: &Input, feed: &mut Feed) -> Result<InputKind, Error> {
     Ok(if is_schema { InputKind::AvroSchema } else { InputKind::Json })
 }
 
-fn holds_several_values(head: &[u8]) -> bool {
+pub fn holds_several_values(head: &[u8]) -> bool {
     let mut values = serde_json::Deserializer::from_slice(head).into_iter::<IgnoredAny>();
     values.next().is_some_and(|first| first.is_ok())
         && head[values.byte_offset()..].trim_ascii_start().first().is_some_and(|next| b"{[".contains(next))

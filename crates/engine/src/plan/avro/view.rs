@@ -1,13 +1,13 @@
 //! The expressions that give unions, times and decimals the types that the SerDe does not.
 
-use crate::avro::reader::{Derived, Leaves, Reach, Reader};
-use crate::avro::schema::{Logical, Unit};
+use crate::avro::reader::{Derived, Leaves, Reader};
+use crate::avro::schema::{AvroField, Logical, Unit};
 use crate::avro::unify::tag;
 use crate::path::{Path, Segment};
 use crate::plan::{Column, SqlType};
 use crate::render::{self, sql};
 use crate::schema::Scalar;
-use crate::target::{FIRST_GREGORIAN_DAY, METASTORE_TEXT_LENGTH, OldDates, Target, ViewFunctions};
+use crate::target::{FIRST_GREGORIAN_DAY, METASTORE_TEXT_LENGTH, OldDates, Reach, Target, ViewFunctions};
 
 /// The most digits that eight bytes always hold.
 const DIGITS_IN_A_LONG: u32 = 18;
@@ -15,15 +15,24 @@ const DIGITS_IN_A_LONG: u32 = 18;
 /// Each column as the user sees it, with its expression over the table.
 pub fn select(reader: &Reader, leaves: &Leaves, reach: Reach, target: &Target) -> Vec<(Column, String)> {
     let view = Expressions { reader, leaves, target };
-    let item = |column: &Column| {
-        let (mut column, mut value) = (column.clone(), sql::quoted(&column.name));
-        if reach != Reach::Nowhere && open_unions(&mut column.sql_type, &column.source) {
-            value = format!("extract_union({value})");
-        }
-        let expression = view.typed(&value, &mut column.sql_type, &column.source);
-        (column, expression.unwrap_or(value))
+    let schema = &reader.schema;
+    let item = |(column, field): (&Column, &AvroField)| {
+        let (mut column, name) = (column.clone(), sql::quoted(&column.name));
+        let may_be_null = matches!(column.sql_type, SqlType::Union(_)) && schema.is_nullable(field.type_id);
+        let has_unions = reach != Reach::Nowhere && open_unions(&mut column.sql_type, &column.source);
+        let value = if has_unions { format!("extract_union({name})") } else { name.clone() };
+        let expression = view.typed(&value, &mut column.sql_type, &column.source).unwrap_or(value);
+        // Of a NULL, extract_union makes a struct of NULLs.
+        (
+            column,
+            if has_unions && may_be_null {
+                format!("IF({name} IS NULL, NULL, {expression})")
+            } else {
+                expression
+            },
+        )
     };
-    reader.columns.iter().map(item).collect()
+    reader.columns.iter().zip(schema[schema.root].fields()).map(item).collect()
 }
 
 /// Hive stores a view with the table's name before each column. The allowance is fixed, since converted files must
@@ -76,6 +85,10 @@ impl Expressions<'_> {
     fn typed(&self, value: &str, sql_type: &mut SqlType, path: &Path) -> Option<String> {
         let item = format!("x{}", path.segments().len());
         match sql_type {
+            SqlType::Scalar(scalar @ Scalar::Binary) if self.leaves.garbling.contains(path) => {
+                *scalar = Scalar::String;
+                Some(format!("base64({value})"))
+            }
             SqlType::Scalar(scalar) => {
                 let (expression, typed) = self.leaf(value, *self.leaves.derived.get(path)?);
                 *scalar = typed;
@@ -112,7 +125,7 @@ impl Expressions<'_> {
                 .contains(&path.segments()[..length].iter().cloned().collect::<Path>())
         });
         is_changed
-            .then(|| if is_required { rebuilt } else { format!("IF({value} IS NULL, NULL, {rebuilt})") })
+            .then(|| if is_required { rebuilt } else { self.target.unless_null(value, fields, &rebuilt) })
     }
 
     fn leaf(&self, value: &str, derived: Derived) -> (String, Scalar) {
@@ -123,14 +136,7 @@ impl Expressions<'_> {
                 (decimal(value, precision, scale, derived.may_overflow), scalar)
             }
             (logical, Some(unit)) => {
-                let per_day = 86_400 * unit.per_second();
-                let ticks = match is_corrected && unit != Unit::Nanos {
-                    true => format!(
-                        "{value} + {per_day}L * {}",
-                        julian_lead(&format!("floor(CAST({value} AS decimal(19,0)) / {per_day}BD)"))
-                    ),
-                    false => value.to_owned(),
-                };
+                let ticks = ticks(value, unit, is_corrected && unit != Unit::Nanos);
                 let is_local = matches!(logical, Logical::LocalTimestamp(_));
                 (timestamp(&ticks, unit, is_local, self.target.avro.functions), Scalar::Timestamp)
             }
@@ -138,6 +144,30 @@ impl Expressions<'_> {
                 (format!("date_add(DATE '1970-01-01', {value} + {})", julian_lead(value)), Scalar::Date)
             }
             _ => (format!("date_add(DATE '1970-01-01', {value})"), Scalar::Date),
+        }
+    }
+}
+
+/// For microseconds of any year.
+pub fn timestamp_of_micros(value: &str, target: &Target) -> String {
+    let ticks = ticks(value, Unit::Micros, target.avro.old_dates == OldDates::ViewWithCorrection);
+    timestamp(&ticks, Unit::Micros, false, target.avro.functions)
+}
+
+fn ticks(value: &str, unit: Unit, is_corrected: bool) -> String {
+    let per_day = 86_400 * unit.per_second();
+    let day = format!("floor(CAST({value} AS decimal(19,0)) / {per_day}BD)");
+    if is_corrected { format!("{value} + {per_day}L * {}", julian_lead(&day)) } else { value.to_owned() }
+}
+
+impl Target {
+    /// `rebuilt`, or NULL where the struct `value`, which has these fields, is NULL.
+    pub(crate) fn unless_null(&self, value: &str, fields: &[Column], rebuilt: &str) -> String {
+        let has_map = |field: &Column| field.sql_type.contains(&|inner| matches!(inner, SqlType::Map(_)));
+        // No array contains NULL. Maps cannot be compared, so a NULL struct with one gets NULL members.
+        match self.avro.sees_null_structs || fields.iter().any(has_map) {
+            true => format!("IF({value} IS NULL, NULL, {rebuilt})"),
+            false => format!("IF(array_contains(array({value}), {value}), {rebuilt}, NULL)"),
         }
     }
 }

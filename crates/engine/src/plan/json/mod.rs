@@ -13,7 +13,7 @@ mod view;
 
 pub use again::{Reading, plan_again};
 
-pub(super) use view::fits_metastore;
+pub(crate) use view::fits_metastore;
 
 use super::{Plan, Request, Step};
 use crate::choice::Choice;
