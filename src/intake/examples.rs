@@ -6,17 +6,16 @@ use crate::browser::blob_of;
 pub struct Example {
     pub title: &'static str,
     pub summary: &'static str,
-    file_name: &'static str,
-    content: &'static [u8],
+    /// Each is a path and a content.
+    files: &'static [(&'static str, &'static [u8])],
 }
 
 macro_rules! example {
-    ($file_name:literal, $title:literal, $summary:literal) => {
+    ($($path:literal)+, $title:literal, $summary:literal) => {
         Example {
             title: $title,
             summary: $summary,
-            file_name: $file_name,
-            content: include_bytes!(concat!("../../examples/", $file_name)),
+            files: &[$(($path, include_bytes!(concat!("../../examples/", $path)))),+],
         }
     };
 }
@@ -29,10 +28,20 @@ pub const EXAMPLES: &[Example] = &[
         "Mixed kinds, awkward keys, keys that are data, a cut-off line"
     ),
     example!("stations.json", "API response", "One indented document, with its records under a key"),
+    example!(
+        "sales/full/part-0.avro"
+        "sales/incremental/20-01-2020/part-0.avro"
+        "sales/incremental/21-01-2020/part-0.avro",
+        "Avro that drifted",
+        "Full and incremental loads, with three versions of a schema"
+    ),
 ];
 
 impl Example {
-    pub fn chosen(&self) -> Chosen {
-        Chosen { path: Some(self.file_name.to_owned()), content: blob_of(self.content) }
+    pub fn chosen(&self) -> Vec<Chosen> {
+        self.files
+            .iter()
+            .map(|(path, content)| Chosen { path: Some((*path).to_owned()), content: blob_of(content) })
+            .collect()
     }
 }

@@ -16,7 +16,7 @@ pub fn Welcome(session: Session) -> impl IntoView {
         view! {
             <button on:click=move |_| {
                 session.start_anew();
-                session.open(vec![example.chosen()]);
+                session.open(example.chosen());
             }>
                 <strong>{example.title}</strong>
                 <span>{example.summary}</span>

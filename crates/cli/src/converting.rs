@@ -91,10 +91,26 @@ impl Converting<'_> {
         })
     }
 
+    /// On this thread alone and with no file cut into parts, so that the rejects come in order, with their lines.
+    pub fn with_rejects(
+        &self,
+        inputs: &[(Input, Origin)],
+        out: &mut dyn Write,
+        rejects: &mut dyn Write,
+    ) -> Result<Report> {
+        let mut converter = Converter::new(self.recipe, out)?.with_rejects(rejects);
+        for (input, origin) in inputs {
+            converter.add(input, &mut self.bar.wrap_read(origin.open(input)?))?;
+        }
+        Ok(converter.finish()?)
+    }
+
     /// Gives none once nothing listens.
     fn send(&self, part: &(Part, &Origin), sender: &SyncSender<Piece>) -> Option<()> {
         let mut sink = BufWriter::with_capacity(CHUNK_BYTES, Sending(sender));
-        let outcome = self.convert(part, Converter::sequel(self.recipe, &mut sink));
+        let outcome = Converter::sequel(self.recipe, &mut sink)
+            .map_err(Into::into)
+            .and_then(|it| self.convert(part, it));
         drop(sink);
         sender.send(Piece::End(Box::new(outcome))).ok()
     }

@@ -37,6 +37,9 @@ pub const MAX_AVRO_VALUE_DEPTH: usize = 600;
 /// Avro values for each byte of a block. Nulls and empty records take none.
 pub const MAX_AVRO_VALUES_PER_BYTE: usize = 256;
 
+/// Values in one Avro record that is previewed, or converted with edits.
+pub const MAX_AVRO_RECORD_VALUES: usize = 8_000_000;
+
 /// Bytes in one Avro decimal.
 pub const MAX_AVRO_DECIMAL_BYTES: usize = 1024;
 
@@ -48,3 +51,9 @@ pub const MAX_PROFILE_BYTES: usize = 256 << 20;
 
 /// Files of profiles among the inputs. Each may hold any number of profiles.
 pub const MAX_PROFILES: u32 = 1000;
+
+/// Partitions that a range of days may add.
+pub const MAX_PARTITIONS: usize = 50_000;
+
+/// Fields of a generated SerDe. The code that makes an enum's constants must fit in one Java method of 64 KB.
+pub const MAX_SERDE_FIELDS: usize = 2000;

@@ -71,9 +71,10 @@ impl Evolve {
 
     /// The order of the arguments is that of the versions, so each is listed alone.
     fn history(&self) -> Result<History> {
-        let mut found = Vec::new();
-        for argument in self.versions.chunks(1) {
+        let (mut found, mut argument_of) = (Vec::new(), Vec::new());
+        for (number, argument) in self.versions.chunks(1).enumerate() {
             found.extend(inputs::find(argument)?);
+            argument_of.resize(found.len(), number);
         }
         let inputs: Vec<_> =
             (0..).zip(found).map(|(index, (input, origin))| (Input { index, ..input }, origin)).collect();
@@ -83,7 +84,11 @@ impl Evolve {
         if let Some(file) = other {
             bail!("{}: this is neither an Avro schema nor an Avro file", file.input.label);
         }
-        Ok(History::of(&survey)?)
+        let mut history = History::of(&survey)?;
+        history
+            .editions
+            .sort_by_key(|edition| edition.files.iter().map(|file| argument_of[file.index as usize]).max());
+        Ok(history)
     }
 }
 

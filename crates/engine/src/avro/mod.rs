@@ -3,6 +3,7 @@
 //! Files become an [`AvroSurvey`], and that a list of versions. `unify` lays the versions over each other,
 //! `reader` writes the result as a schema, and `compat` judges whether an engine reads the files through it.
 
+mod age;
 pub(crate) mod compat;
 pub(crate) mod container;
 pub(crate) mod datum;

@@ -1,7 +1,7 @@
 //! The schema of a table that exists already: reading it, and widening it for new files.
 
 use super::compat::{Judge, Side, mismatches};
-use super::reader::{Files, Leaves, Reach, Reader};
+use super::reader::{Files, Leaves, Reader};
 use super::schema::{AvroSchema, AvroType, Kind};
 use super::settings::AvroSettings;
 use super::unify::{Form, Recursion, SPARE_LEVELS, Unified, unify};
@@ -13,6 +13,7 @@ use crate::plan::avro::{conflict, literal_text};
 use crate::schema::Schema;
 use crate::settings::Settings;
 use crate::survey::Survey;
+use crate::target::Reach;
 
 /// A reader schema for a table's old files and for new ones.
 pub struct Widened {
@@ -20,6 +21,8 @@ pub struct Widened {
     pub text: String,
     /// The table's columns first, in their order.
     pub columns: Vec<Column>,
+    /// The old schema reads the new files too, though it may lack some of their fields.
+    pub was_enough: bool,
     /// Why the engine would fail on some files, or misread them. With any, the schema is not to be used.
     pub conflicts: Vec<Finding>,
 }
@@ -66,7 +69,12 @@ pub fn widen_schema(old: &str, survey: &Survey, settings: &Settings) -> Result<W
         }
     }
     conflicts.iter_mut().for_each(|conflict| conflict.severity = Severity::Error);
-    Ok(Widened { text: literal_text(&reader.schema), columns: reader.columns, conflicts })
+    fn side<'a>(version: &'a Version) -> Side<'a> {
+        Side { schema: &version.schema, root: version.row_type(), title: "" }
+    }
+    let was_enough =
+        all[1..].iter().all(|new| mismatches(side(&all[0]), side(new), Judge::Engine(target)).is_empty());
+    Ok(Widened { text: literal_text(&reader.schema), columns: reader.columns, was_enough, conflicts })
 }
 
 fn table_version(text: &str) -> Result<Version<'static>, Error> {

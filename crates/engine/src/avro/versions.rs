@@ -4,6 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use serde_json::Value;
 
+use super::age::{age, oldest_first};
 use super::datum::Sightings;
 use super::schema::{AvroSchema, Id, Kind, Library, document, parse};
 use super::survey::{AvroFile, AvroSurvey};
@@ -27,7 +28,7 @@ struct Document<'a> {
     version: Version<'a>,
 }
 
-/// Oldest first, going by each one's last file. A schema file that only lends its types to another is none.
+/// Oldest first, going by the path of each one's newest file. A schema file that only lends its types to another is none.
 pub fn versions(survey: &AvroSurvey) -> Result<Vec<Version<'_>>, Error> {
     let mut documents = documents(survey)?;
     let lenders = resolve(&mut documents)?;
@@ -52,7 +53,9 @@ pub fn versions(survey: &AvroSurvey) -> Result<Vec<Version<'_>>, Error> {
             None => versions.push(version),
         }
     }
-    versions.sort_by_key(|version| version.files.last().map(|file| file.input.index));
+    if versions.len() > 1 {
+        versions = oldest_first(versions, |version| version.files.iter().map(|file| age(&file.input)).max());
+    }
     Ok(versions)
 }
 
@@ -121,6 +124,11 @@ impl<'a> Version<'a> {
             seen: Sightings::default(),
             has_unseen_times: false,
         }
+    }
+
+    /// An existing table's schema. It stands for files that were not seen, which may need its aliases and defaults.
+    pub fn is_table(&self) -> bool {
+        self.files.is_empty()
     }
 
     pub fn has_data(&self) -> bool {

@@ -13,6 +13,9 @@ use crate::wording::counted;
 #[derive(Clone, Debug, Default)]
 pub struct Report {
     pub records: u64,
+    pub rejected: u64,
+    /// With its cause.
+    pub(super) first_reject: Option<(Location, String)>,
     /// How the records lay in the JSON files. It has no paths.
     pub(super) lines: Profile,
     /// Schemas, and files of another format than the rest.
@@ -24,6 +27,8 @@ pub struct Report {
 impl Report {
     pub fn merge(&mut self, other: Report) {
         self.records += other.records;
+        self.rejected += other.rejected;
+        self.first_reject = self.first_reject.take().or(other.first_reject);
         self.lines.merge(other.lines);
         self.passed_over.extend(other.passed_over);
         self.first_input = self.first_input.take().or(other.first_input);
@@ -32,12 +37,18 @@ impl Report {
     /// What was left out. It is an error if nothing was written, and the caller then keeps no output.
     pub fn findings(self, recipe: &Recipe) -> Result<Vec<Finding>, Error> {
         if self.records == 0 {
-            return Err(match self.first_input {
-                Some(input) => Error::in_file(&input.label, "it holds no record"),
-                None => infer::no_records(&Survey { json: self.lines, ..Survey::default() }, &recipe.read),
+            return Err(match (self.first_reject, self.first_input) {
+                (Some((at, cause)), _) => Error::Input { at, cause: format!("{cause}, and no record fits") },
+                (_, Some(input)) => Error::in_file(&input.label, "it holds no record"),
+                _ => infer::no_records(&Survey { json: self.lines, ..Survey::default() }, &recipe.read),
             });
         }
         let mut findings = infer::skipped_lines(&self.lines)?;
+        findings.extend(self.first_reject.map(|(at, cause)| {
+            let message =
+                format!("Set {} aside as rejects. In the first, {cause}.", counted(self.rejected, "record"));
+            Finding::warning(Code::Rejects, message).count(self.rejected).first(at)
+        }));
         findings.extend(self.passed_over.first().map(|first| {
             let count = self.passed_over.len() as u64;
             let message =

@@ -29,6 +29,10 @@ pub struct AvroReader {
     pub promotes_nullable_to_float: bool,
     /// A union's default may be of any branch, and not only of the first.
     pub takes_default_of_any_branch: bool,
+    /// It prints binary inside a struct as it is, so that a quote in it garbles the values that follow.
+    pub prints_nested_binary_raw: bool,
+    /// `IS NULL` works on a struct. Otherwise the planner takes it to be false.
+    pub sees_null_structs: bool,
     /// The setting under which `timestamp-millis` reads as UTC, and not in the server's zone.
     pub utc_setting: Option<&'static str>,
     pub old_dates: OldDates,
@@ -63,6 +67,8 @@ pub const HIVE2: AvroReader = AvroReader {
     honours_enum_default: false,
     promotes_nullable_to_float: false,
     takes_default_of_any_branch: false,
+    prints_nested_binary_raw: true,
+    sees_null_structs: false,
     utc_setting: None,
     old_dates: OldDates::ViewWithCorrection,
     functions: ViewFunctions::Hive,
@@ -81,6 +87,7 @@ pub const HIVE4: AvroReader = AvroReader {
     matches_short_names: true,
     honours_enum_default: true,
     promotes_nullable_to_float: true,
+    sees_null_structs: true,
     old_dates: OldDates::Setting("hive.avro.proleptic.gregorian.default"),
     ..HIVE3
 };
@@ -91,8 +98,18 @@ pub const SPARK: AvroReader = AvroReader {
     matches_short_names: true,
     honours_enum_default: true,
     promotes_nullable_to_float: true,
+    sees_null_structs: true,
     takes_default_of_any_branch: true,
+    prints_nested_binary_raw: false,
     old_dates: OldDates::View,
     functions: ViewFunctions::Spark,
     ..HIVE2
+};
+
+/// It is given only what Hive 3 reads with no view, and the codecs that every engine has.
+pub const ATHENA: AvroReader = AvroReader {
+    missing_codecs: &[BlockCodec::Xz, BlockCodec::Zstandard],
+    has_unions: false,
+    utc_setting: None,
+    ..HIVE3
 };

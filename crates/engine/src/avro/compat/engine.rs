@@ -59,6 +59,11 @@ pub fn refusal(
     None
 }
 
+/// The SerDe prints the schema and parses it again, which puts an alias of no namespace into the type's.
+pub fn keeps_alias(alias: &str, full_name: &str) -> bool {
+    alias.contains('.') || !full_name.contains('.')
+}
+
 pub fn fails_on_default(schema: &AvroSchema, id: Id, value: &Value) -> bool {
     let Some(&first) = schema.non_null(id).first().filter(|_| !value.is_null()) else { return false };
     let fails = |inner: &Id, item| fails_on_default(schema, *inner, item);

@@ -54,6 +54,7 @@ pub fn mismatches(reader: Side, writer: Side, judge: Judge) -> Vec<Mismatch> {
         by_name: named().map(|(node, name)| (name.full.as_str(), node)).collect(),
         by_alias: named()
             .flat_map(|(_, name)| name.aliases.iter().map(|alias| (&**alias, &*name.full)))
+            .filter(|(alias, name)| engine::keeps_alias(alias, name))
             .collect(),
         visited: HashSet::new(),
         found: Vec::new(),
@@ -259,7 +260,8 @@ impl<'a> Check<'a> {
                 message += &format!(" {} compares the namespace too.", self.engine());
             }
             let cure = (format!("Add the alias {old}"), Edit::TypeAlias { id: at.id, alias: old.to_owned() });
-            self.report(Code::NameChanged, at, message, vec![cure]);
+            let helps = self.target().is_none() || engine::keeps_alias(old, new);
+            self.report(Code::NameChanged, at, message, Vec::from_iter(helps.then_some(cure)));
         }
     }
 

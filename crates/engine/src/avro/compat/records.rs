@@ -73,7 +73,8 @@ impl Check<'_> {
             format!("Give the record the alias {old}"),
             Edit::TypeAlias { id: record.id, alias: old.to_owned() },
         );
-        self.report(Code::NameChanged, field, message, vec![cure]);
+        let helps = engine::keeps_alias(old, self.reader.schema[record.id].full_name());
+        self.report(Code::NameChanged, field, message, Vec::from_iter(helps.then_some(cure)));
     }
 
     fn absent_field(

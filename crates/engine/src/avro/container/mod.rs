@@ -4,12 +4,14 @@
 
 mod codec;
 mod feed;
+mod records;
 mod write;
 
 use std::ops::Range;
 
 pub use codec::BlockCodec;
 pub use feed::{Feed, Supply};
+pub use records::Records;
 pub use write::ContainerWriter;
 
 use super::datum::{Decoded, Decoder};

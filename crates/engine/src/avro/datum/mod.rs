@@ -1,13 +1,15 @@
-//! Avro's binary form of values. Nothing here builds a tree, so a record costs no more memory than its bytes.
+//! Avro's binary form of values. Only `value` builds a tree, so elsewhere a record costs no more than its bytes.
 
 mod json;
 mod probe;
 mod text;
 mod transcode;
+mod value;
 
 pub use json::write_json;
 pub use probe::{Digits, Probe, Sightings};
 pub use transcode::Transcoder;
+pub use value::{RowWriter, read_row};
 
 use super::schema::{AvroSchema, Id, Kind};
 use crate::limits::{MAX_AVRO_VALUE_DEPTH, MAX_AVRO_VALUES_PER_BYTE};
@@ -93,7 +95,7 @@ impl<'a> Decoder<'a> {
     }
 
     /// Every value is read inside this, which bounds the depth and the work.
-    pub fn value(&mut self, read: impl FnOnce(&mut Self) -> Decoded<()>) -> Decoded<()> {
+    pub fn value<T>(&mut self, read: impl FnOnce(&mut Self) -> Decoded<T>) -> Decoded<T> {
         if self.depth == MAX_AVRO_VALUE_DEPTH {
             return Err(format!("it is nested more than {MAX_AVRO_VALUE_DEPTH} deep"));
         }
@@ -101,9 +103,9 @@ impl<'a> Decoder<'a> {
             format!("its block claims more than {MAX_AVRO_VALUES_PER_BYTE} values for each of its bytes")
         })?;
         self.depth += 1;
-        read(self)?;
+        let value = read(self)?;
         self.depth -= 1;
-        Ok(())
+        Ok(value)
     }
 
     pub fn skip(&mut self, schema: &AvroSchema, id: Id) -> Decoded<()> {

@@ -1,6 +1,6 @@
 //! Looks in records for the few things that a table depends on and a schema does not say.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use serde::{Deserialize, Serialize};
 
@@ -17,6 +17,8 @@ pub struct Sightings {
     pub digits: BTreeMap<Id, Digits>,
     /// The types that hold a date or time before the Gregorian calendar.
     pub old_times: BTreeSet<Id>,
+    /// The binary types below the top level that hold a double quote.
+    pub quotes: BTreeSet<Id>,
 }
 
 /// The most digits before the point, and after it without trailing zeros.
@@ -37,6 +39,7 @@ impl Sightings {
         self.nesting = self.nesting.max(other.nesting);
         other.digits.into_iter().for_each(|(id, digits)| self.add_digits(id, digits));
         self.old_times.extend(other.old_times);
+        self.quotes.extend(other.quotes);
     }
 
     fn add_digits(&mut self, id: Id, digits: Digits) {
@@ -51,11 +54,13 @@ pub struct Probe {
     /// No table is right without a look at every record.
     pub needs_all_records: bool,
     pub has_times: bool,
+    pub has_nested_binary: bool,
 }
 
 #[derive(Clone, Copy)]
 enum Interest {
     Before(i64),
+    Quote,
     Digits { scale: u32 },
 }
 
@@ -72,8 +77,21 @@ impl Probe {
             }
             _ => None,
         };
-        let interests: Vec<_> = schema.types().iter().map(|node| node.logical().and_then(interest)).collect();
+        let mut interests: Vec<_> =
+            schema.types().iter().map(|node| node.logical().and_then(interest)).collect();
+        let columns = schema[schema.root].fields().iter().map(|field| field.type_id);
+        let top: HashSet<Id> = columns
+            .filter(|id| matches!(schema[*id].kind, Kind::Union(_)) && !schema.is_uniontype(*id))
+            .chain([schema.root])
+            .collect();
+        let parents = (0..interests.len()).filter(|id| !top.contains(id));
+        for id in parents.flat_map(|parent| schema[parent].children()) {
+            if matches!(schema[id].kind, Kind::Bytes | Kind::Fixed(_)) && schema[id].logical().is_none() {
+                interests[id] = Some(Interest::Quote);
+            }
+        }
         Probe {
+            has_nested_binary: interests.iter().any(|interest| matches!(interest, Some(Interest::Quote))),
             needs_all_records: schema.is_recursive()
                 || interests.iter().any(|interest| matches!(interest, Some(Interest::Digits { .. }))),
             has_times: interests.iter().any(|interest| matches!(interest, Some(Interest::Before(_)))),
@@ -92,6 +110,10 @@ impl Probe {
         input.value(|input| match (&self.schema[id].kind, self.interests[id]) {
             (_, Some(Interest::Before(first))) => {
                 seen.old_times.extend((input.long()? < first).then_some(id));
+                Ok(())
+            }
+            (kind, Some(Interest::Quote)) => {
+                seen.quotes.extend(input.content(kind)?.contains(&b'"').then_some(id));
                 Ok(())
             }
             (kind, Some(Interest::Digits { scale })) => {

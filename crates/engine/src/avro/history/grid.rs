@@ -1,10 +1,10 @@
 //! The versions side by side: a row for each field, and a cell for each version.
 
 use super::{Edition, History};
-use crate::avro::AvroSettings;
 use crate::avro::schema::{AvroField, AvroSchema, Kind};
 use crate::avro::unify::{Form, Recursion, Shape, Slot, Source, member_path, unify};
 use crate::avro::versions::Version;
+use crate::avro::{AvroSettings, Rename};
 use crate::error::Error;
 use crate::path::{Path, Segment};
 
@@ -27,15 +27,15 @@ pub struct Cell {
 }
 
 impl History {
-    /// Parents come before their children. Fields that the settings leave out have rows too.
-    pub fn grid(&self, settings: &AvroSettings) -> Result<Vec<GridRow>, Error> {
+    /// Parents come before their children. A field that was renamed has one row.
+    pub fn grid(&self, renames: &[Rename]) -> Result<Vec<GridRow>, Error> {
         let version = |edition: &Edition| {
             let mut schema = edition.schema.clone();
             schema.root = edition.root;
             Version::alone(schema)
         };
         let versions: Vec<Version> = self.editions.iter().map(version).collect();
-        let settings = AvroSettings { renames: settings.renames.clone(), ..AvroSettings::default() };
+        let settings = AvroSettings { renames: renames.to_vec(), ..AvroSettings::default() };
         let mut grid = Grid { versions: &versions, rows: Vec::new() };
         if let Some(tree) =
             unify(&versions, &Vec::from_iter(0..versions.len()), &settings, Recursion::Text(1))?

@@ -6,6 +6,7 @@ mod verdict;
 pub use grid::{Cell, GridRow};
 pub use verdict::{Cure, Fault, Verdict};
 
+use super::age::{age, oldest_first};
 use super::compat::Side;
 use super::schema::{AvroSchema, Id};
 use super::survey::AvroFile;
@@ -51,7 +52,7 @@ pub struct Edition {
 }
 
 impl History {
-    /// In the order of the inputs. Data files of one schema are one version, and each schema file is its own.
+    /// In the order that the files' paths suggest. Data files of one schema are one version, and each schema file is its own.
     pub fn of(survey: &Survey) -> Result<History, Error> {
         let mut editions = Vec::new();
         for version in versions(&survey.avro)? {
@@ -65,7 +66,7 @@ impl History {
                 ),
             }
         }
-        editions.sort_by_key(|edition| edition.files.last().map(|input| input.index));
+        let mut editions = oldest_first(editions, |edition| edition.files.iter().map(age).max());
         let titles: Vec<String> = editions.iter().map(|edition| edition.title.clone()).collect();
         for (number, edition) in (1..).zip(&mut editions) {
             if titles.iter().filter(|title| **title == edition.title).count() > 1 {

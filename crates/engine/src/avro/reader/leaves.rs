@@ -1,24 +1,16 @@
 //! Decides for each decimal, date and time whether the SerDe reads it, or a view makes it from the plain value.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
 use crate::avro::datum::Digits;
 use crate::avro::schema::{AvroType, Kind, Logical, Unit};
-use crate::avro::unify::{Form, Member, Unified, natural_scalar};
+use crate::avro::unify::{Form, Member, Source, Unified, natural_scalar};
 use crate::avro::versions::Version;
 use crate::path::{Path, Segment};
 use crate::schema::Scalar;
-use crate::target::{MAX_DECIMAL_DIGITS, OldDates, Target, ViewFunctions};
+use crate::target::{MAX_DECIMAL_DIGITS, OldDates, Reach, Target, ViewFunctions};
 
 use super::Files;
-
-/// How far a view can go into a column.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Reach {
-    /// There is to be no view.
-    Nowhere,
-    AsFarAsItCan,
-}
 
 /// A value that a view makes.
 #[derive(Clone, Copy)]
@@ -40,6 +32,8 @@ pub struct Leaves {
     pub narrowed: Vec<(Path, Logical, Logical)>,
     /// No one type gives the values of all versions their meaning.
     pub conflicts: Vec<(Path, Member)>,
+    /// Binary inside a struct, which was seen to garble the text that the engine prints for that struct.
+    pub garbling: Vec<Path>,
     pub has_serde_timestamps: bool,
     pub serde_may_meet_old_times: bool,
 }
@@ -53,11 +47,12 @@ impl Leaves {
         reach: Reach,
         target: &Target,
     ) -> Leaves {
-        let mut types = versions.iter().flat_map(|version| version.schema.types());
-        let has_other_times = types.any(|node| {
-            node.logical().is_some_and(|logical| {
-                logical.timestamp_unit().is_some() && !serde_knows(logical) && engine_has(logical, target)
-            })
+        let mut has_other_times = false;
+        tree.each_leaf(&mut |member, _| {
+            let logical = if let Form::Leaf(leaf) = &member.form { leaf.logical() } else { None };
+            has_other_times |= logical.is_some_and(|it| {
+                it.timestamp_unit().is_some() && !serde_knows(it) && engine_has(it, target)
+            });
         });
         let mut fitter =
             Fitter { versions, files, reach, target, has_other_times, leaves: Leaves::default() };
@@ -77,10 +72,10 @@ pub fn fit_for_conversion(tree: &mut Unified, versions: &[Version], reach: Reach
             _ => {}
         }
     });
-    let unreached = Leaves::fit(&mut tree.clone(), versions, Files::Converted, reach, target).unreached;
-    let unreached: BTreeMap<Path, Logical> = unreached.into_iter().collect();
+    let leaves = Leaves::fit(&mut tree.clone(), versions, Files::Converted, reach, target);
+    let unreached: HashSet<&Path> = leaves.unreached.iter().map(|(path, _)| path).collect();
     tree.each_leaf(&mut |member, path| {
-        if unreached.contains_key(path) {
+        if unreached.contains(path) {
             member.form = Form::Text;
         }
     });
@@ -120,7 +115,18 @@ impl Fitter<'_> {
         let Form::Leaf(leaf) = &member.form else {
             return self.leaves.conflicts.extend(is_in_place.then(|| (path.clone(), member.clone())));
         };
-        let Some(declared) = leaf.logical() else { return };
+        let Some(declared) = leaf.logical() else {
+            let garbles = |source: &Source| self.versions[source.version].seen.quotes.contains(&source.id);
+            let is_nested = path.segments().len() > 1 && self.target.avro.prints_nested_binary_raw;
+            if is_nested
+                && matches!(leaf.kind, Kind::Bytes | Kind::Fixed(_))
+                && member.sources.iter().any(garbles)
+                && self.is_reached(path)
+            {
+                self.leaves.garbling.push(path.clone());
+            }
+            return;
+        };
         let serde_reads_it = match declared {
             Logical::Decimal { .. } => {
                 let states_scale = |node: &AvroType| node.kind == Kind::Bytes && node.states_scale();
@@ -177,15 +183,17 @@ impl Fitter<'_> {
         let needs_view = !serde_reads_it || is_old && moves_old_times;
         let prefers_view =
             may_be_old && moves_old_times || self.has_other_times && logical.timestamp_unit().is_some();
+        // It stays in the schema for other readers.
+        let ignored_by_serde = (!serde_knows(logical)).then_some(logical);
         if (needs_view || prefers_view) && self.is_reached(path) {
             self.leaves
                 .derived
                 .insert(path.clone(), Derived { logical, may_overflow: logical != declared, may_be_old });
-            return (is_time && !serde_knows(logical)).then_some(logical);
+            return ignored_by_serde;
         }
         if needs_view {
             self.leaves.unreached.push((path.clone(), declared));
-            return None;
+            return ignored_by_serde;
         }
         self.leaves.has_serde_timestamps |= logical.timestamp_unit().is_some();
         self.leaves.serde_may_meet_old_times |= may_be_old;
@@ -194,7 +202,7 @@ impl Fitter<'_> {
 
     fn is_reached(&self, path: &Path) -> bool {
         let is_in_structs = path.segments().iter().all(|segment| matches!(segment, Segment::Key(_)));
-        self.reach != Reach::Nowhere && (is_in_structs || self.target.avro.functions == ViewFunctions::Spark)
+        self.reach >= if is_in_structs { Reach::Structs } else { Reach::Everywhere }
     }
 
     /// A decimal that engines have and that holds every value seen. Any other type is itself.

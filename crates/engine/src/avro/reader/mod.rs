@@ -7,9 +7,9 @@ use std::collections::{HashMap, HashSet};
 
 use serde_json::Value;
 
-pub use leaves::{Derived, Leaves, Reach, fit_for_conversion};
+pub use leaves::{Derived, Leaves, fit_for_conversion};
 
-use super::schema::{AvroField, AvroSchema, AvroType, Id, Kind};
+use super::schema::{AvroField, AvroSchema, AvroType, Id, Kind, SOURCE_NAME};
 use super::unify::{Form, Member, Shape, Slot, Source, Unified, tag};
 use super::versions::Version;
 use crate::path::{Path, Segment};
@@ -72,7 +72,7 @@ impl Builder<'_> {
 
     fn record(&mut self, slots: &[Slot], sources: &[Source], path: &Path) -> (Id, Vec<Column>) {
         let written: Vec<&AvroType> = sources.iter().map(|source| source.node(self.versions)).collect();
-        let reserved = self.names.reserve(&written);
+        let reserved = self.names.reserve(&written, path);
         let is_root = path.segments().is_empty();
         let position = if is_root { Position::Column } else { Position::Field };
         let (mut fields, mut columns) = (Vec::new(), Vec::new());
@@ -83,6 +83,8 @@ impl Builder<'_> {
             field.default = slot.shape.is_nullable.then_some(Value::Null);
             if self.files == Files::AsTheyLie {
                 self.resolve_old_files(&mut field, slot, sources);
+            } else if field.name != slot.key {
+                field.attributes.insert(SOURCE_NAME.to_owned(), slot.key.clone().into());
             }
             // Only a column's doc reaches the metastore, and a long one fails the CREATE.
             let doc = slot.doc.as_deref().filter(|_| is_root);
@@ -97,7 +99,12 @@ impl Builder<'_> {
 
     /// Gives a field what files need that lack it, or have it under another name.
     fn resolve_old_files(&mut self, field: &mut AvroField, slot: &Slot, records: &[Source]) {
-        for name in slot.written_names(records, self.versions) {
+        let in_table = slot.origins.first().filter(|(version, _)| self.versions[*version].is_table());
+        let in_table = in_table
+            .zip(records.first())
+            .map(|((_, place), record)| &record.node(self.versions).fields()[*place]);
+        let kept = in_table.into_iter().flat_map(|old| old.aliases.iter().map(String::as_str));
+        for name in slot.written_names(records, self.versions).into_iter().chain(kept) {
             if name != field.name && !field.aliases.iter().any(|alias| alias == name) {
                 field.aliases.push(name.to_owned());
             }
@@ -167,7 +174,7 @@ impl Builder<'_> {
             ..AvroField::default()
         };
         let fields = ids.into_iter().zip(&columns).map(field).collect();
-        let reserved = self.names.reserve(&[&AvroType::named(Kind::Record(Vec::new()), "OneOf")]);
+        let reserved = self.names.reserve(&[], path);
         (vec![self.names.record(reserved, fields, &[], &mut self.schema)], SqlType::Struct(columns))
     }
 

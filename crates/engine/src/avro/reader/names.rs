@@ -5,6 +5,7 @@ use std::collections::{HashMap, HashSet};
 use crate::avro::schema::{AvroField, AvroSchema, AvroType, Id, Kind, is_name, legal_name};
 use crate::avro::unify::Slot;
 use crate::avro::versions::Version;
+use crate::path::{Path, Segment};
 use crate::target::{NameRules, Names, Position};
 
 /// Each field's name in the schema, and the name that the engine shows for it.
@@ -48,9 +49,14 @@ impl TypeNames {
         }
     }
 
-    pub fn reserve(&mut self, written: &[&AvroType]) -> Reserved {
-        let newest = written.last().filter(|node| matches!(node.kind, Kind::Record(_)));
-        let wish = legal_full_name(newest.map_or("Row", |node| node.full_name()));
+    /// One that no file has a name for is named after its field.
+    pub fn reserve(&mut self, written: &[&AvroType], path: &Path) -> Reserved {
+        let named = name_giver(written).filter(|node| matches!(node.kind, Kind::Record(_)));
+        let wish = match (named, path.segments().iter().rfind(|segment| matches!(segment, Segment::Key(_)))) {
+            (Some(node), _) => legal_full_name(node.full_name()),
+            (None, Some(Segment::Key(key))) => format!("{}_record", legal_name(key)),
+            (None, _) => "Row".to_owned(),
+        };
         Reserved { is_granted: self.taken.insert(wish.clone()), wish }
     }
 
@@ -73,7 +79,7 @@ impl TypeNames {
 
     /// Engines match these by name, so each is one type wherever it is used, with the symbols of every place.
     pub fn enum_or_fixed(&mut self, leaf: &AvroType, written: &[&AvroType], schema: &mut AvroSchema) -> Id {
-        let wish = legal_full_name(leaf.full_name());
+        let wish = legal_full_name(name_giver(written).unwrap_or(leaf).full_name());
         let id = self.leaves.get(&wish).copied().unwrap_or_else(|| {
             let name = if self.taken.insert(wish.clone()) { wish.clone() } else { self.numbered(&wish) };
             let attributes = leaf.attributes.clone();
@@ -89,7 +95,10 @@ impl TypeNames {
     }
 
     fn add_aliases(&mut self, node: &mut AvroType, written: &[&AvroType]) {
-        let old_names = written.iter().filter_map(|old| old.name.as_ref()).map(|name| name.full.clone());
+        let names = || written.iter().filter_map(|old| old.name.as_ref());
+        // Files that were not seen may have a name that only an alias tells of.
+        let unseen = names().flat_map(|name| &name.aliases).filter(|alias| !self.in_files.contains(*alias));
+        let old_names = names().map(|name| &name.full).chain(unseen).cloned();
         let free: Vec<String> = old_names.filter(|name| self.taken.insert(name.clone())).collect();
         node.name.iter_mut().for_each(|name| name.aliases.extend_from_slice(&free));
     }
@@ -104,6 +113,11 @@ impl TypeNames {
             }
         }
     }
+}
+
+/// The newest, unless one has no namespace: engines take an alias without one to be in the type's.
+fn name_giver<'a>(written: &[&'a AvroType]) -> Option<&'a AvroType> {
+    written.iter().rfind(|node| !node.full_name().contains('.')).or(written.last()).copied()
 }
 
 fn legal_full_name(full: &str) -> String {

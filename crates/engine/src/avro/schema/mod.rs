@@ -16,6 +16,9 @@ pub use defaults::DefaultFit;
 pub use logical::{Logical, Unit};
 pub use parse::{Library, document, parse};
 
+/// The attribute in which a field of converted files keeps a name that it could not have.
+pub const SOURCE_NAME: &str = "sourceName";
+
 /// A graph of types. A named type is one node however often it is used, so recursion is a cycle.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct AvroSchema {
@@ -98,6 +101,20 @@ impl AvroSchema {
     /// Whether Hive sees a `uniontype` here, as it does for every union but that of null and one type.
     pub fn is_uniontype(&self, id: Id) -> bool {
         matches!(&self[id].kind, Kind::Union(branches) if branches.len() != 2 || !self.is_nullable(id))
+    }
+
+    /// With the names that converted files had to change put back, legal or not.
+    pub fn with_source_names(&self) -> AvroSchema {
+        let mut schema = self.clone();
+        for node in &mut schema.nodes {
+            let Kind::Record(fields) = &mut node.kind else { continue };
+            for field in fields {
+                if let Some(Value::String(name)) = field.attributes.shift_remove(SOURCE_NAME) {
+                    field.name = name;
+                }
+            }
+        }
+        schema
     }
 
     pub fn is_recursive(&self) -> bool {

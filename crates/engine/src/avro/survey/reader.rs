@@ -12,9 +12,10 @@ use crate::limits::MAX_AVRO_SCHEMA_BYTES;
 use crate::survey::{Survey, Watch};
 
 /// Dates before 1582 need a view on some engines. A small input is searched for them, so that it gets a plain
-/// table if it has none. A larger one is not, and gets the view, which is right either way.
-const FILES_SEARCHED_FOR_OLD_TIMES: u32 = 32;
-const BYTES_SEARCHED_FOR_OLD_TIMES: usize = 1 << 20;
+/// table if it has none. A larger one is not, and gets the view, which is right either way. Nested binary
+/// is searched for quotes in the same records.
+const FILES_SEARCHED: u32 = 32;
+const BYTES_SEARCHED: usize = 1 << 20;
 
 /// Small blocks pass quickly, and a report on each would cost more than they do.
 const BLOCKS_PER_REPORT: u64 = 256;
@@ -76,14 +77,15 @@ impl AvroSurveyor {
         let index = self.index_of_schema()?;
         let mut data = DataFile { codec: file.codec, wrapping, records: 0, unreached: 0 };
         self.known[index].usage.files.push(AvroFile { input: input.clone(), data: Some(data) });
-        let mut bytes_to_search =
-            if input.index < FILES_SEARCHED_FOR_OLD_TIMES { BYTES_SEARCHED_FOR_OLD_TIMES } else { 0 };
+        let mut bytes_to_search = if input.index < FILES_SEARCHED { BYTES_SEARCHED } else { 0 };
         let (mut blocks, mut has_met_empty_block) = (0, false);
         while let Some(block) = file.next_block()? {
             let Known { probe, usage, .. } = &mut self.known[index];
             let has_times = probe.has_times && !file.is_julian && block.records > 0;
             bytes_to_search = bytes_to_search.saturating_sub(block.bytes);
-            if block.records > 0 && (probe.needs_all_records || has_times && bytes_to_search > 0) {
+            if block.records > 0
+                && (probe.needs_all_records || (has_times || probe.has_nested_binary) && bytes_to_search > 0)
+            {
                 file.read(&block, &mut self.unpacked, &mut probe.reader(&mut usage.seen))?;
             } else {
                 usage.has_unseen_times |= has_times;

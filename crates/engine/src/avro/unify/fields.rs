@@ -81,12 +81,19 @@ impl Paired<'_> {
         let since = self.origins.first().map_or(0, |origin| origin.0);
         let was_dropped =
             records.iter().filter(|record| record.version >= since).count() > self.origins.len();
-        let default = self.origins.last().filter(|_| !was_dropped).and_then(|(version, _, field)| {
-            let schema = &versions[*version].schema;
-            let value = field.default.clone().filter(|_| schema.default_fit(field) == DefaultFit::Valid)?;
-            let source = Source { version: *version, id: *schema.branches(field.type_id).first()? };
-            is_plain_default(&shape, &value).then_some((value, source))
-        });
+        let has_value = |field: &AvroField| field.default.as_ref().is_some_and(|value| !value.is_null());
+        let in_table = self
+            .origins
+            .first()
+            .filter(|(version, _, field)| versions[*version].is_table() && has_value(field));
+        let default =
+            in_table.or(self.origins.last().filter(|_| !was_dropped)).and_then(|(version, _, field)| {
+                let schema = &versions[*version].schema;
+                let value =
+                    field.default.clone().filter(|_| schema.default_fit(field) == DefaultFit::Valid)?;
+                let source = Source { version: *version, id: *schema.branches(field.type_id).first()? };
+                is_plain_default(&shape, &value).then_some((value, source))
+            });
         shape.is_nullable |= default.is_none() && self.origins.len() < records.len();
         Slot {
             doc: self.origins.iter().rev().find_map(|(_, _, field)| field.doc()).map(str::to_owned),

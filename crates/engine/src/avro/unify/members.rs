@@ -19,15 +19,19 @@ pub fn sort(versions: &[Version], sources: &[Source]) -> Vec<Member> {
     let all = by_version.concat();
     let member = |sources: Vec<Source>| {
         let nodes: Vec<&AvroType> = sources.iter().map(node).collect();
-        Member { form: widest(&nodes).map_or(Form::Text, Form::Leaf), sources }
+        // An existing table has plain bytes for a decimal that its view works out.
+        let is_in_table = sources.first().is_some_and(|first| versions[first.version].is_table());
+        let bytes = nodes.first().filter(|old| {
+            let is_plain = matches!(old.kind, Kind::Bytes | Kind::Fixed(_)) && old.logical().is_none();
+            is_in_table && is_plain && nodes.iter().all(|node| node.kind == old.kind)
+        });
+        let leaf = bytes.map(|old| (*old).clone()).or_else(|| widest(&nodes));
+        Member { form: leaf.map_or(Form::Text, Form::Leaf), sources }
     };
     if all.is_empty() {
         return Vec::new();
     }
-    let is_number = |source: &Source| is_plain_number(node(source));
-    let has = |test: fn(&Kind) -> bool| all.iter().any(|source| test(&node(source).kind));
-    let rounds = has(|kind| *kind == Kind::Long) && has(|kind| matches!(kind, Kind::Float | Kind::Double));
-    if by_version.iter().all(|branches| branches.len() <= 1) || all.iter().all(is_number) && !rounds {
+    if by_version.iter().all(|branches| branches.len() <= 1) || are_one_number(all.iter().map(node)) {
         return vec![member(all)];
     }
     let mut groups: Vec<Vec<Source>> = Vec::new();
@@ -45,6 +49,13 @@ pub fn sort(versions: &[Version], sources: &[Source]) -> Vec<Member> {
         }
     }
     groups.into_iter().map(member).collect()
+}
+
+/// Whether one type holds all these numbers exactly.
+pub fn are_one_number<'a>(nodes: impl Iterator<Item = &'a AvroType> + Clone) -> bool {
+    let has = |test: fn(&Kind) -> bool| nodes.clone().any(|node| test(&node.kind));
+    let rounds = has(|kind| *kind == Kind::Long) && has(|kind| matches!(kind, Kind::Float | Kind::Double));
+    !rounds && nodes.clone().all(is_plain_number)
 }
 
 fn is_plain_number(node: &AvroType) -> bool {
@@ -84,7 +95,7 @@ fn widest(nodes: &[&AvroType]) -> Option<AvroType> {
     Some(match &newest.kind {
         _ if every(|kind| matches!(kind, Kind::Enum(_))) => {
             let mut pooled = named(Kind::Enum(pooled_symbols(nodes)));
-            let default = newest.attributes.get("default").filter(|default| {
+            let default = nodes.iter().rev().find_map(|node| node.attributes.get("default")).filter(|default| {
                 matches!(&pooled.kind, Kind::Enum(symbols) if symbols.iter().any(|symbol| *default == symbol))
             });
             pooled.attributes.extend(default.map(|default| ("default".to_owned(), default.clone())));

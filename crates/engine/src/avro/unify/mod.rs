@@ -9,6 +9,7 @@ mod tree;
 
 use std::collections::HashMap;
 
+pub use members::are_one_number;
 pub use to_schema::natural_scalar;
 pub use tree::{Form, Member, Shape, Slot, Source, member_path};
 
@@ -28,7 +29,7 @@ pub enum Recursion {
     Text(u32),
 }
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Unified {
     pub columns: Vec<Slot>,
     /// The rows' own types.

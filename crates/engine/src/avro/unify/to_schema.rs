@@ -1,6 +1,6 @@
 //! A unified tree as the logical schema that every source becomes.
 
-use super::{Form, Shape, Slot, Unified};
+use super::{Form, Shape, Slot, Unified, tag};
 use crate::avro::schema::{AvroType, Kind, Logical};
 use crate::path::Segment;
 use crate::schema::{Field, Node, Reason, Scalar, Schema, Type};
@@ -53,6 +53,10 @@ fn node(shape: &Shape) -> Node {
     match members.len() {
         0 => Node { reason: Reason::AlwaysNull, ..string() },
         1 => members.remove(0),
-        _ => Node::declared(Type::Union(members)),
+        // Every table has a union as this struct, through its view or its converted files.
+        _ => {
+            let member = |(index, node)| Field { key: Segment::Key(tag(index)), node, comment: None };
+            Node::declared(Type::Struct(members.into_iter().enumerate().map(member).collect()))
+        }
     }
 }

@@ -7,15 +7,21 @@ mod obstacles;
 mod report;
 mod route;
 mod schema_property;
+mod shaped;
+mod times;
 mod view;
 
 pub(crate) use obstacles::{conflict, strays};
-pub(crate) use route::for_conversion;
+pub(crate) use route::converted_route;
 pub(crate) use schema_property::{literal_text, property as schema_property};
+pub(crate) use shaped::file_schema;
+pub(crate) use times::Times;
+pub(crate) use view::timestamp_of_micros;
 
 use super::{Plan, Request, Step, Storage, Table, TableName, View};
 use crate::avro::reader::Files;
 use crate::avro::versions::versions;
+use crate::edits::Edits;
 use crate::error::Error;
 use crate::finding::{Code, Finding, Fix};
 use crate::schema::Schema;
@@ -38,7 +44,7 @@ pub fn plan(
     let versions = versions(&survey.avro)?;
     findings.extend(obstacles::strays(survey, &versions)?);
     report::versions(&versions, findings);
-    let planner = Planner { versions: &versions, settings: &settings.avro, target: request.target };
+    let planner = Planner::new(&versions, settings);
     let all: Vec<usize> = (0..versions.len()).collect();
 
     let mut obstacles = Vec::new();
@@ -59,8 +65,26 @@ pub fn plan(
     let message = "This script is for the data converted to one Avro schema. Put only that at LOCATION.";
     findings.push(Finding::warning(Code::NeedsConversion, message));
     findings.extend(obstacles);
-    let (plan, schema) = finish(planner.converted()?, &planner, request, findings)?;
+    let route = planner.converted()?;
+    if settings.edits != Edits::default() {
+        changes::report(&route.tree, &versions, findings);
+        let (schema, times) = (route.tree.to_schema(), times::DeclaredTimes::new(&route.tree, &versions));
+        return Ok((shaped::plan(&schema, &times, survey, request, findings)?, schema));
+    }
+    let (plan, schema) = finish(route, &planner, request, findings)?;
     Ok((Plan { convert: Some(Conversion::Avro), ..plan }, schema))
+}
+
+/// An Avro table for JSON records, once they are converted.
+pub fn plan_for_json(
+    schema: &Schema,
+    survey: &Survey,
+    request: &Request,
+    findings: &mut Vec<Finding>,
+) -> Result<Plan, Error> {
+    let message = "This script is for the data converted to Avro. Put only that at LOCATION.";
+    findings.push(Finding::warning(Code::NeedsConversion, message));
+    shaped::plan(schema, schema, survey, request, findings)
 }
 
 fn finish(
@@ -71,6 +95,11 @@ fn finish(
 ) -> Result<(Plan, Schema), Error> {
     changes::report(&route.tree, planner.versions, findings);
     report::route(&route, planner, findings);
+    let schema = route.tree.to_schema();
+    Ok((steps(route, request, findings)?, schema))
+}
+
+fn steps(route: Route, request: &Request, findings: &mut Vec<Finding>) -> Result<Plan, Error> {
     let mut plan = Plan { steps: session_settings(&route, request), ..Plan::default() };
     plan.columns = route.select.iter().map(|(column, _)| column.clone()).collect();
     if route.needs_view() {
@@ -86,7 +115,7 @@ fn finish(
     } else {
         add_table(&route, request.table.clone(), request, &mut plan, findings)?;
     }
-    Ok((plan, route.tree.to_schema()))
+    Ok(plan)
 }
 
 fn session_settings(route: &Route, request: &Request) -> Vec<Step> {

@@ -89,7 +89,7 @@ pub fn in_files(versions: &[Version], target: &Target) -> Vec<Finding> {
 }
 
 pub fn in_route(route: &Route, chosen: &[usize], planner: &Planner) -> Vec<Finding> {
-    let Planner { versions, target, settings } = planner;
+    let Planner { versions, target, settings, .. } = planner;
     let engine = target.engine.title();
     let mut obstacles: Vec<Finding> =
         route.leaves.conflicts.iter().map(|(path, member)| conflict(path, member, versions)).collect();

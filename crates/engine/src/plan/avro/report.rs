@@ -6,13 +6,12 @@ use crate::avro::reader::Files;
 use crate::avro::schema::Logical;
 use crate::avro::versions::Version;
 use crate::choice::Choice;
-use crate::finding::{Code, Finding};
+use crate::finding::{Code, Finding, Fix};
 use crate::path::Segment;
 use crate::plan::{Column, SqlType};
 use crate::wording::{counted, listed};
 
-pub const WHY_A_VIEW: &str =
-    "The view gives unions, times and decimals the types that the Avro SerDe does not.";
+pub const WHY_A_VIEW: &str = "The view gives values the types that the Avro SerDe does not.";
 
 pub fn versions(versions: &[Version], findings: &mut Vec<Finding>) {
     if versions.len() > 1 {
@@ -59,6 +58,12 @@ pub fn route(route: &Route, planner: &Planner, findings: &mut Vec<Finding>) {
             "It is declared as {declared}, which no engine has. Every value seen fits {taken}. A larger one would read as NULL."
         );
         findings.push(Finding::warning(Code::WideNumber, message).at(path));
+    }
+    for path in &leaves.garbling {
+        let message = format!(
+            "The view gives it as base64. {engine} prints binary inside a struct raw, and the quotes in these bytes would garble the values beside them."
+        );
+        findings.push(Finding::note(Code::NestedBinary, message).at(path).fix(Fix::KeepFiles));
     }
     if leaves.has_serde_timestamps {
         let cure = planner
