@@ -10,17 +10,20 @@ need_page_tools() {
 
 serve() {
   need_page_tools
-  # Not into dist/: this build carries a script that reloads the page, which must never be shipped.
+  # Not into dist/, which may be under test or about to be packed.
   mkdir -p target
   exec trunk serve --release --locked --address 127.0.0.1 --disable-address-lookup --dist target/served "$@"
 }
 
 build() {
+  local linker=
   need_page_tools
   say "Building the site in dist/"
   trunk build --release --locked
   say "Building target/release/hivesmith"
-  cargo build --release --locked --package hivesmith-cli --features embed-site
+  if have_portable_linker; then need_portable_linker; fi
+  cargo rustc --release --locked --package hivesmith-cli --bin hivesmith --features embed-site -- \
+    ${linker:+"-Clinker=$linker"}
 }
 
 bench() {
@@ -30,6 +33,7 @@ bench() {
   install_once "$peers" make_venv --requirement benches/requirements.txt
   if [[ " $* " != *" --help "* ]]; then
     build
+    cargo build --release --locked --package hivesmith-hs2 --example fetch
     need_browser
   fi
   exec "$peers/bin/python" -B benches/run.py --inputs "$cache/bench-inputs" "$@"

@@ -25,10 +25,10 @@ test_lint() {
   cargo clippy --locked --package hivesmith-web --all-targets --target wasm32-unknown-unknown -- --deny warnings
   need shellcheck ruff mypy
   say "shellcheck, ruff and mypy"
-  shellcheck --external-sources dev .ci/run scripts/*.sh scripts/servers/{beeline,private-hive}
-  ruff format --no-cache --check benches
-  ruff check --no-cache benches
-  mypy --config-file benches/pyproject.toml --cache-dir target/mypy benches
+  shellcheck --external-sources dev .ci/run scripts/*.sh scripts/servers/{beeline,private-hive} benches/prepare-fetch
+  ruff format --no-cache --check benches scripts
+  ruff check --no-cache benches scripts
+  mypy --config-file benches/pyproject.toml --cache-dir target/mypy benches scripts/*.py
 }
 
 test_native() {
@@ -55,14 +55,20 @@ END
     wasm-pack test --headless --chrome --chromedriver "$(command -v chromedriver)" --mode no-install . --locked
 }
 
+need_browser_tests() {
+  need_browser
+  need_command npm npm nodejs 22
+  attempt playwright-core npm ci --prefix tests/browser --no-audit --no-fund
+}
+
 test_browser() {
   build
   say "Clippy for the command with the site inside"
   cargo clippy --locked --package hivesmith-cli --features embed-site --all-targets -- --deny warnings
-  need_browser
-  need_command npm npm nodejs 22
-  attempt playwright-core npm ci --prefix tests/browser --no-audit --no-fund
-  say "The built page in Chromium"
+  need_browser_tests
+  need_firefox
+  install_private_hive
+  say "The built page in Chromium and Firefox"
   npm run --prefix tests/browser --if-present check
   npm test --prefix tests/browser
 }
@@ -75,6 +81,9 @@ test_servers() {
   export HIVESMITH_COMMAND=${CARGO_TARGET_DIR:-$PWD/target}/debug/hivesmith
   install_private_hive
   (need_kerberos) # Its folder has an openssl and other programs that must not stay on PATH.
+  need_command mvn maven maven 3.9 # It builds a generated SerDe.
+  need_java 17
+  export JAVA_HOME=$java_home
   start_servers hive4 hive3 hive2 spark
   say "Tests on real servers"
   cargo test --locked --package hivesmith-proof -- "$@"

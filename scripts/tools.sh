@@ -92,6 +92,7 @@ from_system() {
     pacman:chromium-driver) name=chromium ;;
     dnf:shellcheck) name=ShellCheck ;;
     brew:npm) name=node ;;
+    *:firefox-esr) name=firefox ;;
     *:thrift-compiler) name=thrift ;;
     dnf:openjdk-8-*) name=java-1.8.0-openjdk-devel ;;
     dnf:openjdk-17-*) name=java-17-openjdk-devel ;;
@@ -139,6 +140,14 @@ need_browser() {
       { need_command chromium chromium && CHROMIUM=$(command -v chromium); }
   fi
   export CHROMIUM
+}
+
+need_firefox() {
+  if [ -z "${FIREFOX:-}" ]; then
+    FIREFOX=$(command -v firefox-esr || command -v firefox) ||
+      { from_system firefox-esr && FIREFOX=$(command -v firefox-esr || command -v firefox); }
+  fi
+  export FIREFOX
 }
 
 # need_java MAJOR: sets java_home to that JDK. JAVA8_HOME and JAVA17_HOME name one.
