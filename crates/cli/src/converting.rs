@@ -7,7 +7,7 @@ use std::sync::mpsc::{SyncSender, sync_channel};
 use std::thread;
 
 use anyhow::{Result, anyhow};
-use hivesmith_engine::convert::{Converter, Recipe, Report};
+use hivesmith_engine::convert::{self, Converter, Recipe, Report};
 use hivesmith_engine::{Input, Part};
 use indicatif::ProgressBar;
 
@@ -18,8 +18,17 @@ use crate::reading::cores;
 
 const CHUNK_BYTES: usize = 256 << 10;
 
-/// How far a part may get ahead of the one being written. It holds the whole output of a usual part.
-const CHUNKS_AHEAD: usize = 48;
+/// How far all threads together may get ahead of the output. On a few cores each has room for a whole job.
+const CHUNKS_AHEAD: usize = 128;
+
+/// Of input. A larger file is converted in parts.
+const JOB_BYTES: u64 = 4 << 20;
+
+/// Smaller files are converted together.
+const LEAST_JOB_BYTES: u64 = 512 << 10;
+
+/// Parts that one converter takes in turn.
+type Job<'a> = Vec<(Part, &'a Origin)>;
 
 pub struct Converting<'a> {
     pub recipe: &'a Recipe,
@@ -32,25 +41,27 @@ enum Piece {
 }
 
 impl Converting<'_> {
-    /// The threads convert a part each, and this one writes what they make.
-    pub fn to_one_output(&self, parts: &[(Part, &Origin)], out: &mut dyn Write) -> Result<Report> {
-        if parts.len() == 1 {
-            return self.convert(&parts[0], Converter::new(self.recipe, out)?);
+    /// The threads do a job each, and this one writes what they make.
+    pub fn to_one_output(&self, inputs: &[(Input, Origin)], out: &mut dyn Write) -> Result<Report> {
+        let jobs = self.jobs(inputs)?;
+        if let [only] = &jobs[..] {
+            return self.convert(only, Converter::new(self.recipe, out)?);
         }
         let mut report = Converter::new(self.recipe, out)?.finish()?;
         let (announce, announced) = sync_channel(cores());
-        let waiting = Mutex::new(parts.iter());
+        let waiting = Mutex::new(jobs.iter());
         thread::scope(|scope| {
             for announce in std::iter::repeat_n(announce, cores()) {
                 let waiting = &waiting;
-                // A part is announced under the lock, so that the parts are written in order.
+                // A job is announced under the lock, so that the jobs are written in order.
                 let take = move || {
                     let mut waiting = waiting.lock().ok()?;
-                    let (part, (sender, pieces)) = (waiting.next()?, sync_channel(CHUNKS_AHEAD));
-                    announce.send(pieces).ok().map(|()| (part, sender))
+                    let (job, (sender, pieces)) =
+                        (waiting.next()?, sync_channel(CHUNKS_AHEAD.div_ceil(cores())));
+                    announce.send(pieces).ok().map(|()| (job, sender))
                 };
                 scope.spawn(move || {
-                    std::iter::from_fn(take).try_for_each(|(part, sender)| self.send(part, &sender))
+                    std::iter::from_fn(take).try_for_each(|(job, sender)| self.send(job, &sender))
                 });
             }
             // An early return drops the receivers, which ends the threads.
@@ -72,9 +83,9 @@ impl Converting<'_> {
             while let Some(((input, origin), file)) =
                 waiting.lock().ok().and_then(|mut waiting| waiting.next())
             {
-                let part = (Part::whole(input.clone()), origin);
+                let job = vec![(Part::whole(input.clone()), origin)];
                 let written =
-                    output::write(Some(file), |out| self.convert(&part, Converter::new(self.recipe, out)?));
+                    output::write(Some(file), |out| self.convert(&job, Converter::new(self.recipe, out)?));
                 // Taking the rest away stops the other threads.
                 report.merge(
                     written.inspect_err(|_| drop(waiting.lock().map(|mut rest| rest.by_ref().count())))?,
@@ -106,22 +117,45 @@ impl Converting<'_> {
     }
 
     /// Gives none once nothing listens.
-    fn send(&self, part: &(Part, &Origin), sender: &SyncSender<Piece>) -> Option<()> {
+    fn send(&self, job: &Job, sender: &SyncSender<Piece>) -> Option<()> {
         let mut sink = BufWriter::with_capacity(CHUNK_BYTES, Sending(sender));
         let outcome = Converter::sequel(self.recipe, &mut sink)
             .map_err(Into::into)
-            .and_then(|it| self.convert(part, it));
+            .and_then(|it| self.convert(job, it));
         drop(sink);
         sender.send(Piece::End(Box::new(outcome))).ok()
     }
 
-    fn convert(&self, (part, origin): &(Part, &Origin), mut converter: Converter) -> Result<Report> {
-        match origin {
-            Origin::File { path, size } => {
-                converter.add_part(part, &Counted(FileSource::open(path, *size, &part.input)?, self.bar))?;
+    fn jobs<'a>(&self, inputs: &'a [(Input, Origin)]) -> Result<Vec<Job<'a>>> {
+        let (mut jobs, mut room) = (Vec::<Job>::new(), 0);
+        for (input, origin) in inputs {
+            if let Origin::File { path, size: size @ LEAST_JOB_BYTES.. } = origin {
+                let parts =
+                    convert::split(input, &FileSource::open(path, *size, input)?, self.recipe, JOB_BYTES)?;
+                jobs.extend(parts.into_iter().map(|part| vec![(part, origin)]));
+                room = 0;
+                continue;
             }
-            Origin::Pipe(_) => {
-                converter.add(&part.input, &mut self.bar.wrap_read(origin.open(&part.input)?))?
+            if room == 0 {
+                jobs.push(Vec::new());
+                room = LEAST_JOB_BYTES;
+            }
+            room = room.saturating_sub(origin.size().unwrap_or(room));
+            jobs.last_mut().into_iter().for_each(|job| job.push((Part::whole(input.clone()), origin)));
+        }
+        Ok(jobs)
+    }
+
+    fn convert(&self, job: &Job, mut converter: Converter) -> Result<Report> {
+        for (part, origin) in job {
+            match origin {
+                Origin::File { path, size } => {
+                    converter
+                        .add_part(part, &Counted(FileSource::open(path, *size, &part.input)?, self.bar))?;
+                }
+                Origin::Pipe(_) => {
+                    converter.add(&part.input, &mut self.bar.wrap_read(origin.open(&part.input)?))?
+                }
             }
         }
         Ok(converter.finish()?)

@@ -23,7 +23,7 @@ pub fn cores() -> usize {
     thread::available_parallelism().map_or(1, NonZero::get)
 }
 
-pub fn parts<'a>(inputs: &'a [(Input, Origin)], options: &ReadOptions) -> Result<Vec<(Part, &'a Origin)>> {
+fn parts<'a>(inputs: &'a [(Input, Origin)], options: &ReadOptions) -> Result<Vec<(Part, &'a Origin)>> {
     let mut parts = Vec::new();
     for (input, origin) in inputs {
         let cut = match origin {

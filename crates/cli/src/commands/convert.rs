@@ -84,9 +84,7 @@ impl Convert {
         if !folders::needs_folders(&files) || self.output == Path::new("-") {
             return output::write(Some(&self.output), |out| match rejects {
                 Some(rejects) => conclude(converting.with_rejects(inputs, out, rejects)?),
-                None => conclude(
-                    converting.to_one_output(&reading::parts(inputs, &converting.recipe.read)?, out)?,
-                ),
+                None => conclude(converting.to_one_output(inputs, out)?),
             });
         }
         output_folder::write(&self.output, &self.table.inputs, |folder| {

@@ -10,7 +10,7 @@ use crate::path::{Path, Segment};
 /// Each bad default, with the edit that makes it null.
 pub fn bad_defaults(schema: &AvroSchema, root: Id) -> Vec<(Finding, Edit)> {
     let mut found = Vec::new();
-    let mut visited = HashSet::new();
+    let (mut visited, mut path_bytes) = (HashSet::new(), 0);
     let mut waiting = std::collections::VecDeque::from([(root, Path::default())]);
     while let Some((id, path)) = waiting.pop_front() {
         match &schema[id].kind {
@@ -21,6 +21,11 @@ pub fn bad_defaults(schema: &AvroSchema, root: Id) -> Vec<(Finding, Edit)> {
             Kind::Record(fields) => {
                 for (index, field) in fields.iter().enumerate() {
                     let path = path.child(Segment::Key(field.name.clone()));
+                    path_bytes += path.size();
+                    if path_bytes > crate::limits::MAX_PATH_BYTES {
+                        // Such a schema is refused where its table is made.
+                        return found;
+                    }
                     waiting.push_back((field.type_id, path.clone()));
                     let Some(default) = &field.default else { continue };
                     let fit = schema.default_fit(field);

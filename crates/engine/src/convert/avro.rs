@@ -20,7 +20,7 @@ pub fn to_json_lines(records: Records, sink: &mut Sink) -> Result<(), Error> {
         before.as_bytes().clone_into(&mut line);
         write_json(record, schema, schema.root, &mut line)?;
         line.extend(after.as_bytes());
-        Ok(sink.add_encoded(&line)?)
+        Ok(sink.add_encoded(&line, 1)?)
     })
 }
 
@@ -36,9 +36,9 @@ pub fn rewrite(input: &Input, records: Records, rewriting: &Rewriting, sink: &mu
         transcoder.record(schema, record, &mut rewritten)?;
         Ok(match &unified {
             Some(unified) => {
-                sink.add_record(&read_row(&mut Decoder::new(&rewritten), unified)?, input, number)?
+                sink.add_record(&read_row(&mut Decoder::new(&rewritten), unified)?.0, input, number)?
             }
-            None => sink.add_encoded(&rewritten)?,
+            None => sink.add_encoded(&rewritten, 1)?,
         })
     })
 }

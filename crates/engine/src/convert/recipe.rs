@@ -20,7 +20,7 @@ use crate::survey::Survey;
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Recipe {
     pub to: Conversion,
-    pub read: ReadOptions,
+    pub(super) read: ReadOptions,
     /// The first step for Avro input.
     pub(super) rewriting: Option<Rewriting>,
     /// The next step: each record becomes a row of these.

@@ -34,6 +34,11 @@ impl Report {
         self.first_input = self.first_input.take().or(other.first_input);
     }
 
+    pub(super) fn pass_over(&mut self, input: &Input) {
+        self.first_input.get_or_insert_with(|| input.clone());
+        self.passed_over.push(input.clone());
+    }
+
     /// What was left out. It is an error if nothing was written, and the caller then keeps no output.
     pub fn findings(self, recipe: &Recipe) -> Result<Vec<Finding>, Error> {
         if self.records == 0 {

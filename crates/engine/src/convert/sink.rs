@@ -2,6 +2,7 @@
 
 use std::io::Write;
 
+use super::slots::Slots;
 use super::{Recipe, Report};
 use crate::avro::container::ContainerWriter;
 use crate::avro::datum::RowWriter;
@@ -42,6 +43,12 @@ impl<'a> Sink<'a> {
         self.recipe.columns.is_some()
     }
 
+    /// For writing JSON records as they are scanned, if no value has to be changed.
+    pub fn slots(&self) -> Option<Slots> {
+        let (_, schema) = self.container.as_ref().filter(|_| self.recipe.reshaping.is_none())?;
+        Slots::new(self.recipe.columns.as_ref()?, schema)
+    }
+
     pub fn write_header(&mut self) -> Result<(), Error> {
         self.container
             .iter()
@@ -49,12 +56,12 @@ impl<'a> Sink<'a> {
             .map_err(Error::output)
     }
 
-    /// A line with its end, or an Avro record.
-    pub fn add_encoded(&mut self, record: &[u8]) -> Result<(), Error> {
-        self.report.records += 1;
+    /// Lines with their ends, or Avro records.
+    pub fn add_encoded(&mut self, records: &[u8], count: u64) -> Result<(), Error> {
+        self.report.records += count;
         match &mut self.container {
-            Some((container, _)) => container.add(record, self.output),
-            None => self.output.write_all(record),
+            Some((container, _)) => container.add(records, count, self.output),
+            None => self.output.write_all(records),
         }
         .map_err(Error::output)
     }
@@ -64,7 +71,7 @@ impl<'a> Sink<'a> {
         let mut encoded = std::mem::take(&mut self.encoded);
         encoded.clear();
         match self.encode(record, &mut encoded) {
-            Ok(()) => self.add_encoded(&encoded)?,
+            Ok(()) => self.add_encoded(&encoded, 1)?,
             Err(cause) => self.reject(record, input, place, cause)?,
         }
         self.encoded = encoded;

@@ -84,5 +84,5 @@ fn a_schema_that_doubles_at_each_level_is_refused() {
     let schema = (0..28).fold(record("L0", json!({"n": "int"})), doubled);
     let error =
         design(&survey(&[schema_file("big.avsc", &schema)]).unwrap(), &Settings::default()).unwrap_err();
-    assert!(error.to_string().contains("fields once its types are written out"), "{error}");
+    assert!(error.to_string().contains("the schema is too large"), "{error}");
 }

@@ -4,6 +4,7 @@ mod cases;
 mod damaged;
 mod evolution;
 mod files;
+mod from_json;
 mod property;
 mod reading;
 

@@ -150,3 +150,16 @@ fn widening_a_table_for_its_own_files_changes_no_column() {
     let widened = widen_schema(&old, &survey(&files).unwrap(), &settings).unwrap();
     assert_eq!((import_schema(&widened.text), widened.conflicts), (import_schema(&old), Vec::new()));
 }
+
+#[test]
+fn a_file_is_known_by_its_content_whatever_its_name() {
+    let schema = record("R", json!({"n": "int"}));
+    let commented = format!("/* Licence. */\r\n{schema:#} // The end.").into_bytes();
+    for content in [avro(&schema, json!([{"n": 1}])), commented] {
+        for name in ["part-0", "a.json", "a.avsc", "a.avro", "a.txt", "données d'été.AVRO"] {
+            assert_eq!(columns(&designed(&[(name, content.clone())], &Settings::default())), ["n int"], "{name}");
+        }
+    }
+    let records = designed(&[("a.avro", b"{\"n\": 1}\n".to_vec())], &Settings::default());
+    assert_eq!(columns(&records), ["n bigint"]);
+}

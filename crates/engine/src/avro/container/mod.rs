@@ -7,8 +7,6 @@ mod feed;
 mod records;
 mod write;
 
-use std::ops::Range;
-
 pub use codec::BlockCodec;
 pub use feed::{Feed, Supply};
 pub use records::Records;
@@ -37,7 +35,7 @@ pub struct Container<'a> {
 pub struct Block {
     pub records: u64,
     pub bytes: usize,
-    offset: u64,
+    pub offset: u64,
 }
 
 impl<'a> Container<'a> {
@@ -90,6 +88,11 @@ impl<'a> Container<'a> {
         }
     }
 
+    /// Goes on from the block that starts there. An offset that is already behind changes nothing.
+    pub fn jump_to(&mut self, offset: u64) -> Decoded<()> {
+        self.feed.skip(usize::try_from(offset.saturating_sub(self.feed.offset())).or(Err(DAMAGED))?)
+    }
+
     /// The caller then passes the block to [`Container::skip`] or [`Container::read`].
     pub fn next_block(&mut self) -> Decoded<Option<Block>> {
         if self.feed.peek(1)?.is_empty() {
@@ -123,10 +126,10 @@ impl<'a> Container<'a> {
     ) -> Decoded<()> {
         self.unpack(block, unpacked).map_err(|cause| in_block(block.offset, &cause))?;
         let mut input = Decoder::new(unpacked);
-        let numbers: Range<u64> = self.records - block.records..self.records;
-        for number in numbers {
-            record(&mut input)
-                .map_err(|cause| format!("record {} cannot be read: {cause}", grouped(number + 1)))?;
+        for number in 1..=block.records {
+            record(&mut input).map_err(|cause| {
+                in_block(block.offset, &format!("in its record {}, {cause}", grouped(number)))
+            })?;
         }
         match input.left() {
             0 => Ok(()),

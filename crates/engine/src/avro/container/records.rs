@@ -1,44 +1,62 @@
 //! An Avro file as one record after another.
 
-use super::{Container, Feed};
+use super::{Block, Container, Feed};
 use crate::avro::datum::Decoder;
 use crate::avro::schema::AvroSchema;
 use crate::error::Error;
-use crate::input::Input;
+use crate::input::Part;
 
 pub struct Records<'a> {
     /// As the header has it.
     pub schema_text: String,
     pub schema: AvroSchema,
-    input: &'a Input,
+    part: &'a Part,
     file: Container<'a>,
 }
 
 /// Why a record ends the read.
 pub enum Halt {
-    /// It cannot be decoded. The reader adds the file and the record's number to this cause.
+    /// It cannot be decoded. The reader adds the file and the place to this cause.
     Damaged(String),
     Other(Error),
 }
 
-/// Gets the schema, a record's number from 1, and its bytes, which it must read to their end.
+/// Gets the schema, a record's number in the part from 1, and its bytes, which it must read to their end.
 pub type OnRecord<'a> = &'a mut dyn FnMut(&AvroSchema, u64, &mut Decoder) -> Result<(), Halt>;
 
 impl<'a> Records<'a> {
-    pub fn open(input: &'a Input, feed: Feed<'a>) -> Result<Records<'a>, Error> {
-        let fault = |cause| Error::in_file(&input.label, cause);
+    /// The feed starts at the header, wherever the part does.
+    pub fn open(part: &'a Part, feed: Feed<'a>) -> Result<Records<'a>, Error> {
+        let fault = |cause| Error::in_file(&part.input.label, cause);
         let mut text = Vec::new();
         let file = Container::open(feed, &mut text).map_err(fault)?;
         let schema_text = String::from_utf8_lossy(&text).into_owned();
         let schema = AvroSchema::parse(&schema_text)
             .map_err(|cause| fault(format!("its schema is not valid: {cause}")))?;
-        Ok(Records { schema_text, schema, input, file })
+        Ok(Records { schema_text, schema, part, file })
+    }
+
+    /// The whole file as parts of about `part_bytes`, each of whole blocks.
+    pub fn split(mut self, part_bytes: u64) -> Result<Vec<Part>, Error> {
+        let fault = |cause| Error::in_file(&self.part.input.label, cause);
+        let (mut parts, mut last) = (Vec::new(), self.part.clone());
+        while let Some(block) = self.file.next_block().map_err(fault)? {
+            if block.offset - last.start >= part_bytes {
+                parts.push(Part { end: Some(block.offset), ..last.clone() });
+                last.start = block.offset;
+            }
+            self.file.skip(&block).map_err(fault)?;
+        }
+        parts.push(last);
+        Ok(parts)
     }
 
     pub fn for_each(mut self, on_record: OnRecord) -> Result<(), Error> {
         let (mut unpacked, mut number, mut other) = (Vec::new(), 0, None);
-        let fault = |cause| Error::in_file(&self.input.label, cause);
-        while let Some(block) = self.file.next_block().map_err(fault)? {
+        let fault = |cause| Error::in_file(&self.part.input.label, cause);
+        self.file.jump_to(self.part.start).map_err(fault)?;
+        let is_in_part = |block: &Block| self.part.end.is_none_or(|end| block.offset < end);
+        while let Some(block) = self.file.next_block().map_err(fault)?.filter(is_in_part) {
             let read = self.file.read(&block, &mut unpacked, &mut |record| {
                 number += 1;
                 on_record(&self.schema, number, record).map_err(|halt| match halt {

@@ -10,6 +10,9 @@ use crate::avro::datum::{write_bytes, write_long};
 
 const BLOCK_BYTES: usize = 256 << 10;
 
+/// Higher levels take twice the time and more, for files that are a few percent smaller.
+const LEVEL: u32 = 2;
+
 pub struct ContainerWriter {
     header: Vec<u8>,
     sync: [u8; SYNC_BYTES],
@@ -43,9 +46,9 @@ impl ContainerWriter {
         &self.header
     }
 
-    pub fn add(&mut self, record: &[u8], output: &mut dyn Write) -> io::Result<()> {
-        self.block.extend_from_slice(record);
-        self.records += 1;
+    pub fn add(&mut self, records: &[u8], count: u64, output: &mut dyn Write) -> io::Result<()> {
+        self.block.extend_from_slice(records);
+        self.records += count as i64;
         if self.block.len() >= BLOCK_BYTES { self.end_block(output) } else { Ok(()) }
     }
 
@@ -54,7 +57,7 @@ impl ContainerWriter {
         if self.records == 0 {
             return Ok(());
         }
-        let mut packer = DeflateEncoder::new(Vec::new(), Compression::new(3));
+        let mut packer = DeflateEncoder::new(Vec::new(), Compression::new(LEVEL));
         packer.write_all(&self.block)?;
         self.block.clear();
         write_long(&mut self.block, std::mem::take(&mut self.records));

@@ -7,28 +7,24 @@ use num_bigint::BigInt;
 use super::{Decoded, Decoder, text, write_bytes, write_long};
 use crate::avro::schema::{AvroSchema, AvroType, Id, Kind, Logical};
 use crate::avro::unify::{VALUE_COLUMN, are_one_number, tag};
-use crate::limits::MAX_AVRO_RECORD_VALUES;
-use crate::rows::{Number, Rounding, Value, time};
-use crate::wording::grouped;
+use crate::rows::{Number, Rounding, Size, Value, time};
 
 /// A record as a table has it: a union is `{"tag_N": value}`, and a row that is no record is `{"value": row}`.
-pub fn read_row(input: &mut Decoder, schema: &AvroSchema) -> Decoded<Value> {
-    let row = Values { schema, count: 0 }.read(input, schema.root)?;
+pub fn read_row(input: &mut Decoder, schema: &AvroSchema) -> Decoded<(Value, Size)> {
+    let mut values = Values { schema, size: Size::default() };
+    let row = values.read(input, schema.root)?;
     let is_record = matches!(schema[schema.root].kind, Kind::Record(_));
-    Ok(if is_record { row } else { Value::Object(vec![(VALUE_COLUMN.to_owned(), row)]) })
+    Ok((if is_record { row } else { Value::Object(vec![(VALUE_COLUMN.to_owned(), row)]) }, values.size))
 }
 
 struct Values<'a> {
     schema: &'a AvroSchema,
-    count: usize,
+    size: Size,
 }
 
 impl Values<'_> {
     fn read(&mut self, input: &mut Decoder, id: Id) -> Decoded<Value> {
-        self.count += 1;
-        if self.count > MAX_AVRO_RECORD_VALUES {
-            return Err(format!("it holds more than {} values", grouped(MAX_AVRO_RECORD_VALUES as u64)));
-        }
+        self.size.add(1, 0)?;
         let schema = self.schema;
         input.value(|input| match &schema[id].kind {
             Kind::Union(branches) => {
@@ -50,16 +46,25 @@ impl Values<'_> {
                 let mut entries = Vec::new();
                 input.items(|input| {
                     let key = String::from_utf8_lossy(input.bytes()?).into_owned();
+                    self.size.add(0, key.len())?;
                     self.read(input, *item).map(|value| entries.push((key, value)))
                 })?;
                 Ok(Value::Object(entries))
             }
             Kind::Record(fields) => {
-                let members =
-                    fields.iter().map(|field| Ok((field.name.clone(), self.read(input, field.type_id)?)));
+                let members = fields.iter().map(|field| {
+                    self.size.add(0, field.name.len())?;
+                    Ok((field.name.clone(), self.read(input, field.type_id)?))
+                });
                 members.collect::<Decoded<_>>().map(Value::Object)
             }
-            _ => read_leaf(input, &schema[id]),
+            _ => {
+                let leaf = read_leaf(input, &schema[id])?;
+                if let Value::Number(text) | Value::String(text) = &leaf {
+                    self.size.add(0, text.len())?;
+                }
+                Ok(leaf)
+            }
         })
     }
 }
@@ -140,19 +145,26 @@ impl RowWriter<'_> {
         Ok(())
     }
 
+    /// The days or the fractions of a second since 1970, if the text is a whole number of those.
+    pub fn ticks(text: &str, logical: Logical) -> Option<i64> {
+        let (local, offset) = time::parse(text)?;
+        let Some(unit) = logical.timestamp_unit() else {
+            let is_midnight = local.as_hms_nano() == (0, 0, 0, 0);
+            return is_midnight.then(|| local.unix_timestamp() / 86_400);
+        };
+        let (seconds, tick) =
+            (local.unix_timestamp() - offset.whole_seconds(), 10_u32.pow(9 - unit.digits()));
+        let ticks = seconds.checked_mul(unit.per_second())?.checked_add((local.nanosecond() / tick).into());
+        ticks.filter(|_| local.nanosecond().is_multiple_of(tick))
+    }
+
     fn leaf(&self, text: &str, node: &AvroType, out: &mut Vec<u8>) -> Option<()> {
         match (&node.kind, node.logical()) {
             (_, Some(Logical::Decimal { scale, .. })) => {
                 let units = Number::parse(text)?.scaled(scale, Rounding::HalfUp)?;
                 write_bytes(out, &BigInt::from(units).to_signed_bytes_be());
             }
-            (_, Some(logical)) => {
-                let since = time::parse(text)?.0.unix_timestamp_nanos();
-                let tick = logical
-                    .timestamp_unit()
-                    .map_or(86_400_000_000_000, |unit| 10_i128.pow(9 - unit.digits()));
-                write_long(out, i64::try_from(since / tick).ok().filter(|_| since % tick == 0)?);
-            }
+            (_, Some(logical)) => write_long(out, RowWriter::ticks(text, logical)?),
             (Kind::Int | Kind::Long, _) => write_long(out, text.parse().ok()?),
             (Kind::Float, _) => out.extend(text.parse::<f32>().ok()?.to_le_bytes()),
             (Kind::Double, _) => out.extend(text.parse::<f64>().ok()?.to_le_bytes()),

@@ -14,7 +14,7 @@ use serde_json::{Map, Value};
 
 pub use defaults::DefaultFit;
 pub use logical::{Logical, Unit};
-pub use parse::{Library, document, parse};
+pub use parse::{Library, document, json_fault, parse};
 
 /// The attribute in which a field of converted files keeps a name that it could not have.
 pub const SOURCE_NAME: &str = "sourceName";

@@ -6,7 +6,7 @@ use std::io::Read;
 use serde_json::{Map, Value};
 
 use super::{AvroField, AvroSchema, AvroType, Id, Kind, Name};
-use crate::limits::MAX_DEPTH;
+use crate::limits::{MAX_AVRO_NAME_BYTES, MAX_DEPTH};
 
 type Object = Map<String, Value>;
 
@@ -22,6 +22,17 @@ pub fn document(text: &str) -> serde_json::Result<Value> {
     match wrapped.as_str().filter(|inner| inner.trim_start().starts_with(['{', '['])) {
         Some(inner) => serde_json::from_str(inner),
         None => Ok(value),
+    }
+}
+
+/// What is wrong with a text that [`document`] refuses, to follow its subject.
+pub fn json_fault(error: &serde_json::Error) -> String {
+    match error.to_string() {
+        // serde_json has no other way to tell this error.
+        text if text.starts_with("recursion limit") => {
+            "nests deeper than the limit of 127 levels of JSON, which hold about 30 of records".to_owned()
+        }
+        text => format!("is not valid JSON: {text}"),
     }
 }
 
@@ -43,7 +54,9 @@ struct Definition<'a> {
 impl<'a> Library<'a> {
     pub fn add(&mut self, document: usize, folder: &str, value: &'a Value) {
         self.folders.insert(document, folder.to_owned());
-        self.collect(document, value, "", 0);
+        if !has_long_name(value) {
+            self.collect(document, value, "", 0);
+        }
     }
 
     /// One in the same folder wins, and then a file that is the type over one that only holds a copy of it.
@@ -73,6 +86,9 @@ impl<'a> Library<'a> {
 
 /// The schema, and the documents of the library that it took a type from. The error is the cause in words.
 pub fn parse(value: &Value, library: &Library, folder: &str) -> Result<(AvroSchema, Vec<usize>), String> {
+    if has_long_name(value) {
+        return Err(format!("a name is longer than the limit of {MAX_AVRO_NAME_BYTES} bytes"));
+    }
     let mut parser = Parser {
         schema: AvroSchema::default(),
         library,
@@ -89,7 +105,7 @@ pub fn parse(value: &Value, library: &Library, folder: &str) -> Result<(AvroSche
 impl AvroSchema {
     /// A schema that stands alone.
     pub fn parse(text: &str) -> Result<AvroSchema, String> {
-        let value = document(text).map_err(|error| format!("it is not JSON: {error}"))?;
+        let value = document(text).map_err(|error| format!("it {}", json_fault(&error)))?;
         parse(&value, &Library::default(), "").map(|(schema, _)| schema)
     }
 }
@@ -243,6 +259,18 @@ fn primitive(word: &str) -> Option<Kind> {
         Kind::String,
     ];
     kinds.into_iter().find(|kind| kind.word() == word)
+}
+
+fn has_long_name(value: &Value) -> bool {
+    let is_long = |key| value[key].as_str().is_some_and(|name| name.len() > MAX_AVRO_NAME_BYTES);
+    match value {
+        Value::Array(items) => items.iter().any(has_long_name),
+        Value::Object(_) => {
+            ["name", "namespace"].into_iter().any(is_long)
+                || ["type", "fields", "items", "values"].iter().any(|key| has_long_name(&value[key]))
+        }
+        _ => false,
+    }
 }
 
 fn defined_name(object: &Object, namespace: &str) -> Option<String> {

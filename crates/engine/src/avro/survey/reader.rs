@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use super::{AvroFile, AvroSurvey, DataFile, Usage};
 use crate::avro::container::{Container, Feed};
 use crate::avro::datum::{Decoded, Probe};
-use crate::avro::schema::{AvroSchema, document};
+use crate::avro::schema::{AvroSchema, document, json_fault};
 use crate::error::Error;
 use crate::input::{Codec, Input};
 use crate::limits::MAX_AVRO_SCHEMA_BYTES;
@@ -58,7 +58,7 @@ impl AvroSurveyor {
         }
         // Its types may lie in other files, so only its JSON can be checked yet.
         let json = document(&String::from_utf8_lossy(bytes))
-            .map_err(|error| fault(format!("the Avro schema is not valid JSON: {error}")))?;
+            .map_err(|error| fault(format!("the Avro schema {}", json_fault(&error))))?;
         let usage = Usage { files: vec![AvroFile { input: input.clone(), data: None }], ..Usage::default() };
         self.schema_files.merge(AvroSurvey { schemas: [(json.to_string(), usage)].into() });
         Ok(())

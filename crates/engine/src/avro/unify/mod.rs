@@ -17,7 +17,7 @@ use super::schema::{AvroType, Kind};
 use super::settings::AvroSettings;
 use super::versions::Version;
 use crate::error::Error;
-use crate::limits::{MAX_DEPTH, MAX_PATHS};
+use crate::limits::{MAX_DEPTH, MAX_PATH_BYTES, MAX_PATHS, paths_too_long};
 use crate::path::{Path, Segment};
 
 /// How a type that holds itself is made finite.
@@ -80,6 +80,7 @@ pub fn unify(
         open: HashMap::new(),
         repeats: 0,
         fields: 0,
+        path_bytes: 0,
         ends: Vec::new(),
         first_repeat: None,
         field: String::new(),
@@ -124,6 +125,7 @@ struct Unifier<'a> {
     /// How many of the records around the present place are second or later levels.
     repeats: usize,
     fields: usize,
+    path_bytes: usize,
     ends: Vec<Path>,
     first_repeat: Option<String>,
     /// The field that was entered last, as `Record.field`.
@@ -148,6 +150,11 @@ impl<'a> Unifier<'a> {
     fn shape(&mut self, sources: &[Source], path: &Path) -> Result<Option<Shape>, Refusal> {
         if self.repeats > 0 && path.segments().len() > MOST_LEVELS_WITH_RECURSION {
             return Err(Refusal::NoRoom);
+        }
+        self.path_bytes += path.size();
+        if self.path_bytes > MAX_PATH_BYTES {
+            let fault = self.fault(sources, &format!("is too large: {}", paths_too_long()));
+            return Err(if self.repeats > 0 { Refusal::NoRoom } else { Refusal::Fault(fault) });
         }
         if path.segments().len() > MAX_DEPTH {
             return Err(Refusal::Fault(

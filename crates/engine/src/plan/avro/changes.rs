@@ -1,5 +1,7 @@
 //! Findings on how the fields differ between versions.
 
+use std::collections::HashMap;
+
 use crate::avro::Rename;
 use crate::avro::schema::{AvroField, Kind};
 use crate::avro::unify::{Form, Member, Slot, Source, Unified};
@@ -38,6 +40,12 @@ fn record(
     let child = |slot: &Slot| path.child(Segment::Key(slot.key.clone()));
     let partial: Vec<&Slot> =
         slots.iter().filter(|slot| (1..records.len()).contains(&slot.origins.len())).collect();
+    let mut arrivals: HashMap<Typing, Vec<&Slot>> = HashMap::new();
+    for slot in &partial {
+        if let Some(first) = slot.declarations(records, versions).next() {
+            arrivals.entry(typing(first, versions)).or_default().push(slot);
+        }
+    }
     for slot in &partial {
         let has_it = |record: &&Source| slot.origins.iter().any(|(version, _)| *version == record.version);
         let lacking: Vec<&Version> =
@@ -48,7 +56,7 @@ fn record(
             .as_ref()
             .map_or("NULL".to_owned(), |(value, _)| format!("its default, {:.60}", value.to_string()));
         let mut message = format!("In the {} without this field, it is {value}.", counted(files, "file"));
-        let successor = successor(slot, &partial, records, versions);
+        let successor = successor(slot, &arrivals, records, versions);
         message.extend(
             successor
                 .map(|new| format!(" If it was renamed to {}, say so, and both fill one column.", new.key)),
@@ -73,22 +81,24 @@ fn record(
     }
 }
 
+/// A version, and the types other than null that a field has in it.
+type Typing = (usize, Vec<String>);
+
+fn typing((version, field): (usize, &AvroField), versions: &[Version]) -> Typing {
+    let schema = &versions[version].schema;
+    (version, schema.non_null(field.type_id).into_iter().map(|id| schema.describe(id)).collect())
+}
+
 /// The one field of the same type that appears just as this one goes.
 fn successor<'a>(
     slot: &Slot,
-    others: &[&'a Slot],
+    arrivals: &HashMap<Typing, Vec<&'a Slot>>,
     records: &[Source],
     versions: &[Version],
 ) -> Option<&'a Slot> {
-    let types = |(version, field): (usize, &AvroField)| {
-        let schema = &versions[version].schema;
-        (version, Vec::from_iter(schema.non_null(field.type_id).into_iter().map(|id| schema.describe(id))))
-    };
-    let (last, own) = types(slot.declarations(records, versions).last()?);
-    let wanted = Some((records.iter().find(|record| record.version > last)?.version, own));
-    let mut alike =
-        others.iter().filter(|other| other.declarations(records, versions).next().map(types) == wanted);
-    alike.next().copied().filter(|_| alike.next().is_none())
+    let (last, types) = typing(slot.declarations(records, versions).last()?, versions);
+    let next = records.iter().find(|record| record.version > last)?.version;
+    if let [only] = arrivals.get(&(next, types))?[..] { Some(only) } else { None }
 }
 
 fn changed_type(member: &Member, versions: &[Version]) -> Option<Finding> {

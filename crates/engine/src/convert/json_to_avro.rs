@@ -1,0 +1,298 @@
+//! JSON to Avro as it is scanned, with no value built. It serves columns that edits only pick, name or order.
+//!
+//! It writes the same records as shaping each row does. Only the commonest scalars have a short cut here.
+
+use std::io::Read;
+use std::ops::Range;
+
+use super::sink::Sink;
+use super::slots::{Slot, Slots};
+use crate::avro::datum::{RowWriter, write_bytes, write_long};
+use crate::error::Error;
+use crate::input::Part;
+use crate::profile::{Kind, Layout};
+use crate::rows::{Value, cast};
+use crate::scan::{self, Container, Cursor, Lead, Number, RecordSink, Stop, Visitor};
+use crate::schema::Scalar;
+use crate::settings::ReadOptions;
+
+const NULL: u8 = 0;
+/// The second branch of `["null", T]`, in Avro's zigzag form.
+const NOT_NULL: u8 = 2;
+
+/// Returns how the records lay in the part.
+pub fn convert(
+    slots: &Slots,
+    part: &Part,
+    text: &mut dyn Read,
+    options: &ReadOptions,
+    buffer: &mut Vec<u8>,
+    sink: &mut Sink,
+) -> Result<Layout, Error> {
+    let mut hand_over = |encoder: &mut Encoder, _: u64, _: &Layout| {
+        if let Some((line, cause)) = &encoder.work.misfit {
+            return Err(Error::at_line(&part.input.label, *line, cause));
+        }
+        sink.add_encoded(&encoder.work.done, std::mem::take(&mut encoder.work.records))?;
+        encoder.work.done.clear();
+        Ok(())
+    };
+    let mut encoder = Encoder { slots, next: &slots.row, frames: Vec::new(), work: Work::default() };
+    scan::read_records(part, text, options.records.as_ref(), buffer, &mut encoder, &mut hand_over)
+}
+
+struct Encoder<'a> {
+    slots: &'a Slots,
+    /// What the next value is to be written as.
+    next: &'a Slot,
+    /// The objects and arrays around it.
+    frames: Vec<Frame<'a>>,
+    work: Work,
+}
+
+#[derive(Default)]
+struct Work {
+    /// The record so far. The fields of an open object are in the order in which they came.
+    out: Vec<u8>,
+    /// Each field of the open objects, and where it lies in `out`.
+    fields: Vec<(usize, Range<usize>)>,
+    spare: Vec<u8>,
+    line: u64,
+    /// Whole records that have not been handed over.
+    done: Vec<u8>,
+    records: u64,
+    misfit: Option<(u64, String)>,
+}
+
+struct Frame<'a> {
+    slot: &'a Slot,
+    /// In `out`.
+    start: usize,
+    /// In `fields`.
+    first_field: usize,
+    items: i64,
+}
+
+impl Encoder<'_> {
+    fn scalar(&mut self, value: Value) {
+        let (slot, out) = (self.next, &mut self.work.out);
+        let writer = RowWriter { schema: &self.slots.schema, bytes_are_base64: false };
+        let is_written = match slot {
+            Slot::Skipped => true,
+            Slot::Scalar { scalar, id, .. } => {
+                cast::cast(&value, *scalar, 9).is_some_and(|cast| writer.write(&cast.value, *id, out).is_ok())
+            }
+            _ => false,
+        };
+        if !is_written {
+            self.misfit(&value.excerpt());
+        }
+    }
+
+    fn misfit(&mut self, what: &str) {
+        self.work.misfit.get_or_insert_with(|| (self.work.line, format!("{what} does not fit its column")));
+    }
+
+    fn put_bytes(&mut self, bytes: &[u8]) {
+        self.work.out.push(NOT_NULL);
+        write_bytes(&mut self.work.out, bytes);
+    }
+
+    /// Puts the fields in the schema's order, with NULL for those that did not come. Of two, the later counts.
+    fn end_record(&mut self, frame: &Frame, field_count: usize) {
+        let Work { out, fields, spare, .. } = &mut self.work;
+        let own = &mut fields[frame.first_field..];
+        let mut end = out.len();
+        for (_, span) in own.iter_mut().rev() {
+            span.end = std::mem::replace(&mut end, span.start);
+        }
+        if own.iter().enumerate().all(|(place, (field, _))| place == *field) {
+            out.resize(out.len() + field_count - own.len(), NULL);
+        } else {
+            own.sort_unstable_by_key(|(field, span)| (*field, std::cmp::Reverse(span.start)));
+            spare.clear();
+            let mut written = 0;
+            for (field, span) in own.iter() {
+                if *field >= written {
+                    spare.resize(spare.len() + field - written, NULL);
+                    spare.extend_from_slice(&out[span.clone()]);
+                    written = field + 1;
+                }
+            }
+            out.truncate(frame.start);
+            out.extend_from_slice(spare);
+            out.resize(out.len() + field_count - written, NULL);
+        }
+        fields.truncate(frame.first_field);
+    }
+
+    /// A count or a length comes before what it counts, in the one byte kept for it or in more.
+    fn fill_in(&mut self, start: usize, number: i64) {
+        let Work { out, spare, .. } = &mut self.work;
+        spare.clear();
+        write_long(spare, number);
+        match spare[..] {
+            [byte] => out[start] = byte,
+            _ => drop(out.splice(start..=start, spare.iter().copied())),
+        }
+    }
+}
+
+impl RecordSink for Encoder<'_> {
+    fn save(&mut self, _: usize) -> bool {
+        true
+    }
+
+    fn roll_back(&mut self) {
+        (self.next, self.work) = (&self.slots.row, Work::default());
+        self.frames.clear();
+    }
+}
+
+impl Visitor for Encoder<'_> {
+    fn member(&mut self, key: &[u8], _: &Lead, is_first: bool) -> Result<(), Stop> {
+        let Some(frame) = self.frames.last_mut() else { return Ok(()) };
+        let Work { out, fields, .. } = &mut self.work;
+        self.next = match frame.slot {
+            Slot::Record(record) => {
+                let expected = fields[frame.first_field..].last().map_or(0, |(last, _)| last + 1);
+                let found = record.find(key, expected);
+                fields.extend(found.map(|(field, _)| (field, out.len()..out.len())));
+                found.map_or(&Slot::Skipped, |(_, slot)| slot)
+            }
+            Slot::Map(values) => {
+                frame.items += 1;
+                write_bytes(out, &content(key));
+                values
+            }
+            Slot::Skipped => &Slot::Skipped,
+            _ => {
+                out.extend((!is_first).then_some(b','));
+                respell(key, out);
+                out.push(b':');
+                &Slot::InText
+            }
+        };
+        Ok(())
+    }
+
+    fn element(&mut self, is_first: bool) -> Result<(), Stop> {
+        let Some(frame) = self.frames.last_mut() else { return Ok(()) };
+        frame.items += 1;
+        self.next = match frame.slot {
+            Slot::Array(items) => items,
+            Slot::Skipped => &Slot::Skipped,
+            _ => {
+                self.work.out.extend((!is_first).then_some(b','));
+                &Slot::InText
+            }
+        };
+        Ok(())
+    }
+
+    fn open(&mut self, container: Container, cursor: Cursor) {
+        let is_row = self.frames.is_empty();
+        if is_row {
+            (self.next, self.work.line) = (&self.slots.row, cursor.line + 1);
+        }
+        let (mut slot, out) = (self.next, &mut self.work.out);
+        out.extend((!is_row && !matches!(slot, Slot::Skipped | Slot::InText)).then_some(NOT_NULL));
+        let (start, bracket) = (out.len(), if container == Container::Object { b'{' } else { b'[' });
+        match (slot, container) {
+            (Slot::Record(_), Container::Object) | (Slot::Skipped, _) => {}
+            (Slot::Map(_), Container::Object) | (Slot::Array(_), Container::Array) => out.push(0),
+            (Slot::Scalar { scalar: Scalar::String, .. }, _) => out.extend([0, bracket]),
+            (Slot::InText, _) => out.push(bracket),
+            _ => {
+                self.misfit(if container == Container::Object { "an object" } else { "an array" });
+                slot = &Slot::Skipped;
+            }
+        }
+        self.frames.push(Frame { slot, start, first_field: self.work.fields.len(), items: 0 });
+    }
+
+    fn close(&mut self, container: Container) {
+        let Some(frame) = self.frames.pop() else { return };
+        let bracket = if container == Container::Object { b'}' } else { b']' };
+        match frame.slot {
+            Slot::Record(record) => self.end_record(&frame, record.len()),
+            Slot::Map(_) | Slot::Array(_) if frame.items > 0 => {
+                self.fill_in(frame.start, frame.items);
+                self.work.out.push(0);
+            }
+            Slot::Scalar { .. } => {
+                self.work.out.push(bracket);
+                self.fill_in(frame.start, (self.work.out.len() - frame.start - 1) as i64);
+            }
+            Slot::InText => self.work.out.push(bracket),
+            Slot::Map(_) | Slot::Array(_) | Slot::Skipped => {}
+        }
+        if self.frames.is_empty() {
+            self.work.done.append(&mut self.work.out);
+            self.work.records += 1;
+        }
+    }
+
+    fn string(&mut self, token: &[u8], _: Cursor) {
+        match self.next {
+            Slot::Scalar { scalar: Scalar::String, .. } => self.put_bytes(&content(token)),
+            Slot::Scalar { time: Some(logical), .. }
+                if let Some(ticks) = RowWriter::ticks(&scan::key_text(token), *logical) =>
+            {
+                self.work.out.push(NOT_NULL);
+                write_long(&mut self.work.out, ticks);
+            }
+            Slot::InText => respell(token, &mut self.work.out),
+            Slot::Skipped => {}
+            _ => self.scalar(Value::String(scan::key_text(token).into_owned())),
+        }
+    }
+
+    fn number(&mut self, _: Number, token: &[u8], _: Cursor) {
+        let (text, out) = (str::from_utf8(token).unwrap_or_default(), &mut self.work.out);
+        match self.next {
+            Slot::Scalar { scalar: Scalar::BigInt, .. } if let Ok(integer) = text.parse() => {
+                out.push(NOT_NULL);
+                write_long(out, integer);
+            }
+            Slot::Scalar { scalar: Scalar::Double, .. } if let Ok(real) = text.parse::<f64>() => {
+                out.push(NOT_NULL);
+                out.extend(real.to_le_bytes());
+            }
+            Slot::Scalar { scalar: Scalar::String, .. } => self.put_bytes(token),
+            Slot::InText => out.extend(token),
+            _ => self.scalar(Value::Number(text.to_owned())),
+        }
+    }
+
+    fn word(&mut self, kind: Kind, token: &[u8], _: Cursor) {
+        match (self.next, kind) {
+            (Slot::Skipped, _) => {}
+            (Slot::InText, _) => self.work.out.extend(token),
+            (_, Kind::Null) => self.work.out.push(NULL),
+            (Slot::Scalar { scalar: Scalar::Boolean, .. }, Kind::Boolean) => {
+                self.work.out.extend([NOT_NULL, (token == b"true").into()])
+            }
+            (_, Kind::Boolean) => self.scalar(Value::Boolean(token == b"true")),
+            _ => self.scalar(Value::Number(String::from_utf8_lossy(token).into_owned())),
+        }
+    }
+}
+
+/// A string's own bytes.
+fn content(token: &[u8]) -> std::borrow::Cow<'_, [u8]> {
+    let inside = &token[1..token.len() - 1];
+    if is_as_written(inside) { inside.into() } else { scan::key_text(token).into_owned().into_bytes().into() }
+}
+
+/// Writes a string inside JSON text, with only the escapes that it needs.
+fn respell(token: &[u8], out: &mut Vec<u8>) {
+    match is_as_written(token) {
+        true => out.extend_from_slice(token),
+        false => out.extend(Value::String(scan::key_text(token).into_owned()).to_string().bytes()),
+    }
+}
+
+fn is_as_written(text: &[u8]) -> bool {
+    memchr::memchr(b'\\', text).is_none() && (text.is_ascii() || simdutf8::basic::from_utf8(text).is_ok())
+}
