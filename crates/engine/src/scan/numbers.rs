@@ -1,16 +1,25 @@
 //! Adds a number's size and digits to a tally, without parsing it exactly unless that could matter.
 
-use super::tokens::Number;
+use super::tokens::{Number, WORD_DIGITS};
 use crate::profile::Tally;
 
 /// Any decimal of this many significant digits stands for one double.
 const DOUBLE_DIGITS: usize = 17;
 const EXACT_INTEGER_LIMIT: u64 = 1 << 53;
 
-const POWERS_OF_TEN: [f64; 20] = [
-    1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18,
-    1e19,
-];
+const POWERS_OF_TEN: [f64; WORD_DIGITS + 1] = [1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8];
+
+const TENTHS: [f64; WORD_DIGITS + 1] = [1e0, 1e-1, 1e-2, 1e-3, 1e-4, 1e-5, 1e-6, 1e-7, 1e-8];
+
+/// The least number that has more digits than its index.
+const DIGIT_LIMITS: [u64; DOUBLE_DIGITS + 1] = {
+    let (mut limits, mut digits) = ([1; DOUBLE_DIGITS + 1], 1);
+    while digits <= DOUBLE_DIGITS {
+        limits[digits] = limits[digits - 1] * 10;
+        digits += 1;
+    }
+    limits
+};
 
 #[inline(always)]
 pub fn add_integer(tally: &mut Tally, number: Number, token: &[u8]) {
@@ -35,18 +44,23 @@ fn add_long_integer(tally: &mut Tally, digits: usize, token: &[u8]) {
 #[inline(always)]
 pub fn add_fraction(tally: &mut Tally, number: Number, token: &[u8]) {
     let Number { digits, whole_digits, fraction_digits, .. } = number;
-    let is_plain =
-        !number.has_exponent && whole_digits < 16 && whole_digits + fraction_digits < POWERS_OF_TEN.len();
-    if is_plain && digits < 10_u64.pow(DOUBLE_DIGITS as u32) {
-        let size = digits as i64 as f64 / POWERS_OF_TEN[fraction_digits];
-        // Adding zero turns -0.0 into 0.0, which would otherwise make the range depend on their order.
-        let value = if number.negative { -size + 0.0 } else { size };
-        // The quotient is exact for up to 53 bits. Beyond, it is close enough to show that the range stays.
-        let error = size * 1e-15;
-        if digits < EXACT_INTEGER_LIMIT
-            || (tally.fractions.min < value - error && value + error < tally.fractions.max)
-        {
-            tally.fractions.include(value);
+    let known_places = fraction_digits.min(WORD_DIGITS);
+    let unread_places = fraction_digits - known_places;
+    // The zeros at the start of a small number are not among its significant digits.
+    let room = DOUBLE_DIGITS.checked_sub(unread_places).map_or(0, |places| DIGIT_LIMITS[places]);
+    if !number.has_exponent && whole_digits < 16 && whole_digits + known_places < 19 && digits < room {
+        // Signs come at random, so they get no branch.
+        let signed = std::hint::select_unpredictable(number.negative, -(digits as i64), digits as i64) as f64;
+        // Up to 53 bits the quotient is exact. Otherwise an estimate is enough to show that the range stays.
+        let is_settled = if unread_places == 0 && digits < EXACT_INTEGER_LIMIT {
+            tally.fractions.include(signed / POWERS_OF_TEN[known_places]);
+            true
+        } else {
+            let (estimate, error) =
+                (signed * TENTHS[known_places], signed.abs() * TENTHS[known_places] * 1e-15 + 2e-8);
+            tally.fractions.min < estimate - error && estimate + error < tally.fractions.max
+        };
+        if is_settled {
             tally.whole_digits = tally.whole_digits.max(whole_digits as u32);
             tally.scale = tally.scale.max(fraction_digits as u32);
             return;

@@ -18,7 +18,7 @@ pub struct Fault {
 #[derive(Clone, Copy)]
 pub struct Number {
     pub negative: bool,
-    /// The digits without the point. It wraps past 19 of them.
+    /// The digits without the point, up to the eighth after it. It wraps past 19 of them.
     pub digits: u64,
     pub whole_digits: usize,
     pub fraction_digits: usize,
@@ -116,64 +116,75 @@ fn quotes_and_backslashes(bytes: i8x32) -> i8x32 {
 }
 
 /// Goes on from the first escape, control character or non-ASCII byte of a string.
+///
+/// Escapes come at random, so a branch for each would be mispredicted. A block's are checked at once, as bits.
 #[inline(never)]
 fn unusual_string_end(text: &[u8], from: usize) -> Result<usize, Fault> {
     let (mut at, mut high_bits) = (from, 0);
+    // These two reach into the next block.
+    let (mut escaped, mut must_be_hex) = (0, 0);
     loop {
         let bytes = load(text, at);
-        let controls = (bytes & i8x32::splat(!0x1f)).simd_eq(i8x32::splat(0));
-        let stops = (quotes_and_backslashes(bytes) | controls).to_bitmask();
+        let is = |byte: u8| bytes.simd_eq(i8x32::splat(byte as i8));
+        let backslashes = bits(is(b'\\'));
+        let controls = bits((bytes & i8x32::splat(!0x1f)).simd_eq(i8x32::splat(0)));
+        let (mut bad_escapes, mut bad_hex) = (0, 0);
+        if backslashes | escaped | must_be_hex != 0 {
+            escaped |= after_backslashes(backslashes & !escaped);
+            let codes = escaped & bits(is(b'u'));
+            must_be_hex |= (codes << 1) | (codes << 2) | (codes << 3) | (codes << 4);
+            let letters = is(b'b') | is(b'f') | is(b'n') | is(b'r') | is(b't');
+            bad_escapes = escaped & !(codes | backslashes | bits(letters | is(b'"') | is(b'/')));
+            let hex = within(bytes, b'0', b'9') | within(bytes | i8x32::splat(0x20), b'a', b'f');
+            bad_hex = must_be_hex & !bits(hex);
+        }
         high_bits |= bytes.to_bitmask();
+        let faults = (controls | bad_escapes | bad_hex) as u32;
+        let stops = faults | (bits(is(b'"')) & !escaped) as u32;
         if stops == 0 {
-            at += LANES;
+            (at, escaped, must_be_hex) = (at + LANES, escaped >> LANES, must_be_hex >> LANES);
             continue;
         }
-        at += stops.trailing_zeros() as usize;
-        match text[at] {
-            b'"' => break,
-            b'\\' => {
-                at = escape_end(text, at)?;
-                while text[at] == b'\\' {
-                    at = escape_end(text, at)?;
-                }
-            }
-            b'\n' | b'\r' => return Err(Fault { at, cause: "a string is not closed" }),
-            _ => {
-                return Err(Fault {
-                    at,
-                    cause: "a string holds a tab or control character that is not escaped",
-                });
-            }
-        }
+        let first = stops.trailing_zeros();
+        at += first as usize;
+        let cause = match text[at] {
+            _ if faults >> first & 1 == 0 && (high_bits == 0 || is_utf8(text, from, at)) => return Ok(at + 1),
+            _ if faults >> first & 1 == 0 => return Err(Fault { at: from, cause: "a string is not UTF-8" }),
+            _ if bad_hex >> first & 1 == 1 => "an escape lacks its four hex digits",
+            _ if bad_escapes >> first & 1 == 1 => "a backslash starts no valid escape",
+            b'\n' | b'\r' => "a string is not closed",
+            _ => "a string holds a tab or control character that is not escaped",
+        };
+        return Err(Fault { at, cause });
     }
-    if high_bits != 0 && simdutf8::basic::from_utf8(&text[from..at]).is_err() {
-        return Err(Fault { at: from, cause: "a string is not UTF-8" });
-    }
-    Ok(at + 1)
 }
 
 #[inline(always)]
-fn escape_end(text: &[u8], at: usize) -> Result<usize, Fault> {
-    match text[at + 1] {
-        b'"' | b'\\' | b'/' | b'b' | b'f' | b'n' | b'r' | b't' => Ok(at + 2),
-        b'u' => match text[at + 2..at + 6].iter().position(|byte| !HEX_DIGITS[usize::from(*byte)]) {
-            None => Ok(at + 6),
-            Some(bad) => Err(Fault { at: at + 2 + bad, cause: "an escape lacks its four hex digits" }),
-        },
-        _ => Err(Fault { at: at + 1, cause: "a backslash starts no valid escape" }),
-    }
+fn bits(lanes: i8x32) -> u64 {
+    lanes.to_bitmask().into()
 }
 
-/// A table, since digits and letters alternate at random and a branch between them is mispredicted.
-const HEX_DIGITS: [bool; 256] = {
-    let mut table = [false; 256];
-    let mut byte = 0;
-    while byte < table.len() {
-        table[byte] = (byte as u8).is_ascii_hexdigit();
-        byte += 1;
-    }
-    table
-};
+#[inline(always)]
+fn within(bytes: i8x32, least: u8, most: u8) -> i8x32 {
+    bytes.simd_gt(i8x32::splat(least as i8 - 1)) & bytes.simd_lt(i8x32::splat(most as i8 + 1))
+}
+
+/// The bytes that these backslashes escape. In a run of them, that is every second byte after its start.
+#[inline(always)]
+fn after_backslashes(backslashes: u64) -> u64 {
+    const EVEN: u64 = u64::MAX / 3;
+    let starts = backslashes & !(backslashes << 1);
+    // Adding its first bit clears a run, which picks out those that start at an even place.
+    let even_runs = backslashes & !backslashes.wrapping_add(starts & EVEN);
+    ((even_runs & EVEN) | (backslashes & !even_runs & !EVEN)) << 1
+}
+
+/// The library is only fast on 64 bytes or more, so a shorter stretch is first tried with what follows it.
+#[inline(always)]
+fn is_utf8(text: &[u8], from: usize, to: usize) -> bool {
+    let is_valid = |to: usize| simdutf8::basic::from_utf8(&text[from..to]).is_ok();
+    (to < from + 2 * LANES && is_valid(from + 2 * LANES)) || is_valid(to)
+}
 
 /// The number at `start`, and the position after it.
 #[inline(always)]
@@ -181,15 +192,25 @@ pub fn number(text: &[u8], start: usize) -> Result<(Number, usize), Fault> {
     let negative = text[start] == b'-';
     let first = start + usize::from(negative);
     let mut digits = 0;
-    let mut at = digit_run(text, first, &mut digits)?;
+    let mut at = match text[first..first + 2] {
+        [digit @ b'0'..=b'9', b'.'] => {
+            digits = u64::from(digit - b'0');
+            first + 1
+        }
+        _ => digit_run(text, first, &mut digits)?,
+    };
     let mut number =
         Number { negative, digits, whole_digits: at - first, fraction_digits: 0, has_exponent: false };
     if text[first] == b'0' && number.whole_digits > 1 {
         return Err(Fault { at: first + 1, cause: "a number has a leading zero" });
     }
     if text[at] == b'.' {
-        let end = digit_run(text, at + 1, &mut number.digits)?;
-        (number.fraction_digits, at) = (end - at - 1, end);
+        number.fraction_digits = some_digits(text, at + 1, &mut number.digits)?;
+        // The rest are only counted, since they seldom move a range.
+        if number.fraction_digits == WORD_DIGITS {
+            number.fraction_digits = count_digits(text, at + 1);
+        }
+        at += 1 + number.fraction_digits;
     }
     if text[at] | 0x20 == b'e' {
         at = digit_run(text, at + 1 + usize::from(matches!(text[at + 1], b'+' | b'-')), &mut 0)?;
@@ -198,28 +219,49 @@ pub fn number(text: &[u8], start: usize) -> Result<(Number, usize), Fault> {
     Ok((number, at))
 }
 
-/// Appends one or more digits to `value`, eight at a time, since the length of a number is hard to predict.
+pub const WORD_DIGITS: usize = 8;
+
+/// Appends one or more digits to `value`, and returns the position after them.
 #[inline(always)]
 fn digit_run(text: &[u8], start: usize, value: &mut u64) -> Result<usize, Fault> {
-    const POWERS_OF_TEN: [u64; 9] = [1, 10, 100, 1_000, 10_000, 100_000, 1_000_000, 10_000_000, 100_000_000];
-    const EACH_BYTE: u64 = u64::MAX / 0xff;
     let mut at = start;
     loop {
-        let word = u64::from_le_bytes(text[at..at + 8].try_into().unwrap_or_default()) ^ (0x30 * EACH_BYTE);
-        let above_nine = (word.wrapping_add(0x76 * EACH_BYTE) | word) & (0x80 * EACH_BYTE);
-        let count = above_nine.trailing_zeros() as usize / 8;
-        if count == 0 {
-            return if at == start { Err(Fault { at, cause: "a digit is expected" }) } else { Ok(at) };
-        }
-        // Neighbours combine three times: digits into pairs, pairs into fours, fours into all eight.
-        let digits = word << (64 - 8 * count);
-        let pairs = (digits.wrapping_mul(10) + (digits >> 8)) & 0x00ff_00ff_00ff_00ff;
-        let fours = (pairs.wrapping_mul(100) + (pairs >> 16)) & 0x0000_ffff_0000_ffff;
-        let all = (fours.wrapping_mul(10_000) + (fours >> 32)) & 0xffff_ffff;
-        *value = value.wrapping_mul(POWERS_OF_TEN[count]).wrapping_add(all);
+        let count = some_digits(text, at, value)?;
         at += count;
-        if count < 8 {
+        if count < WORD_DIGITS || !text[at].is_ascii_digit() {
             return Ok(at);
+        }
+    }
+}
+
+/// Appends one to eight digits at once, since the length of a number is hard to predict. Returns their count.
+#[inline(always)]
+fn some_digits(text: &[u8], at: usize, value: &mut u64) -> Result<usize, Fault> {
+    const POWERS_OF_TEN: [u64; 9] = [1, 10, 100, 1_000, 10_000, 100_000, 1_000_000, 10_000_000, 100_000_000];
+    const EACH_BYTE: u64 = u64::MAX / 0xff;
+    let word = u64::from_le_bytes(text[at..at + 8].try_into().unwrap_or_default()) ^ (0x30 * EACH_BYTE);
+    let above_nine = (word.wrapping_add(0x76 * EACH_BYTE) | word) & (0x80 * EACH_BYTE);
+    let count = above_nine.trailing_zeros() as usize / 8;
+    if count == 0 {
+        return Err(Fault { at, cause: "a digit is expected" });
+    }
+    // Neighbours combine three times: digits into pairs, pairs into fours, fours into all eight.
+    let digits = word << (64 - 8 * count);
+    let pairs = (digits.wrapping_mul(10) + (digits >> 8)) & 0x00ff_00ff_00ff_00ff;
+    let fours = (pairs.wrapping_mul(100) + (pairs >> 16)) & 0x0000_ffff_0000_ffff;
+    let all = (fours.wrapping_mul(10_000) + (fours >> 32)) & 0xffff_ffff;
+    *value = value.wrapping_mul(POWERS_OF_TEN[count]).wrapping_add(all);
+    Ok(count)
+}
+
+#[inline(always)]
+fn count_digits(text: &[u8], start: usize) -> usize {
+    let mut count = 0;
+    loop {
+        let more = within(load(text, start + count), b'0', b'9').to_bitmask().trailing_ones() as usize;
+        count += more;
+        if more < LANES {
+            return count;
         }
     }
 }

@@ -114,6 +114,27 @@ proptest! {
 proptest! {
     #![proptest_config(config(1500))]
 
+    #[test]
+    fn escapes_are_judged_as_serde_json_judges_them(
+        text in r#"(\\\\|\\"|\\n|\\u00e9|\\u6771|é|a{1,9}){0,30}(\\|\\u0|\\u00g0|\\x|\t|)(\\\\|\\/|b){0,9}"#,
+    ) {
+        let line = format!("{{\"s\":\"{text}\"}}");
+        let records = scan(format!("{{}}\n{line}\n{{}}\n")).unwrap().records();
+        prop_assert_eq!(records == 3, serde_json::from_str::<serde::de::IgnoredAny>(&line).is_ok(), "{}", line);
+    }
+
+    #[test]
+    fn fractions_keep_their_exact_range_and_digits(
+        numbers in prop::collection::vec("-?(0|[1-9][0-9]{0,11})[.]0{0,9}[0-9]{1,20}", 1..12),
+    ) {
+        let survey = scan(format!("{{\"n\":[{}]}}", numbers.join(","))).unwrap();
+        let tally = survey.json.root.children[&Segment::Key("n".into())].children[&Segment::Element].evidence.tally;
+        let values = || numbers.iter().map(|number| number.parse::<f64>().unwrap());
+        prop_assert_eq!(tally.fractions.get(), values().reduce(f64::min).zip(values().reduce(f64::max)));
+        let is_long = |number: &&String| number.replace(['-', '.'], "").trim_matches('0').len() > 17;
+        prop_assert_eq!(tally.long_fractions, numbers.iter().filter(is_long).count() as u64);
+    }
+
     /// A damaged line between two good ones counts exactly if serde_json takes it, and otherwise leaves no trace.
     #[test]
     fn a_damaged_line_is_judged_as_serde_json_judges_it(
