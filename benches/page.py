@@ -40,25 +40,47 @@ class Browser:
             yield Browser(chromium, f"http://127.0.0.1:{server.server_port}/")
             server.shutdown()
 
+    @contextmanager
+    def new_page(self, profile: Path | None = None) -> Iterator[sync_api.Page]:
+        """Newly loaded, as for a first file. Without a profile it is private, and keeps blobs in memory."""
+        launch = self.chromium.browser_type.launch_persistent_context
+        with (
+            launch(profile, executable_path=os.environ["CHROMIUM"])
+            if profile
+            else self.chromium.new_context()
+        ) as context:
+            page = context.new_page()
+            page.set_default_timeout(READING_LIMIT_MS)
+            page.goto(self.url, wait_until="networkidle")
+            page.wait_for_selector("[data-testid=status][data-state=idle]", state="attached")
+            yield page
+
     def time_page(self, file: Path, runs: int) -> Timing:
-        """Each run has a newly loaded page, as a user's first file does."""
         times = []
         for _ in range(runs):
-            with self.chromium.new_context() as context:
-                page = context.new_page()
-                page.goto(self.url, wait_until="networkidle")
-                page.wait_for_selector("[data-testid=status][data-state=idle]", state="attached")
-                page.evaluate(STOPWATCH)
-                page.get_by_test_id("files").set_input_files(file)
-                elapsed = page.wait_for_function(
-                    "() => window.elapsed", polling=100, timeout=READING_LIMIT_MS
-                )
-                times.append(elapsed.json_value() / 1000)
-                if page.get_by_test_id("status").get_attribute("data-state") != "done":
+            with self.new_page() as page:
+                try:
+                    times.append(read(page, file))
+                except NoScriptError:
                     return Timing(reason="FAILED", is_wrong=True)
                 if MARKER not in (page.get_by_test_id("ddl").text_content() or ""):
                     return MISSED_MARKER
         return Timing(min(times))
+
+
+class NoScriptError(Exception):
+    """The page failed on its input."""
+
+
+def read(page: sync_api.Page, path: Path) -> float:
+    """The seconds from the choice of a file or folder to its script."""
+    page.evaluate(STOPWATCH)
+    page.get_by_test_id("folder" if path.is_dir() else "files").set_input_files(path)
+    elapsed = page.wait_for_function("() => window.elapsed", polling=100)
+    status = page.get_by_test_id("status")
+    if status.get_attribute("data-state") != "done":
+        raise NoScriptError(status.inner_text())
+    return float(elapsed.json_value()) / 1000
 
 
 class QuietHandler(SimpleHTTPRequestHandler):

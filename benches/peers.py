@@ -2,6 +2,7 @@
 
 import sys
 import time
+from collections.abc import Mapping
 from pathlib import Path
 
 import duckdb
@@ -25,13 +26,25 @@ def main(peer: str, path: str, runs: str) -> None:
         print(seconds, flush=True)
 
 
-def with_polars(path: str) -> object:
-    return polars.scan_ndjson(path, infer_schema_length=None).collect_schema()
+def with_polars(path: str) -> Mapping[str, object]:
+    if is_document(path):
+        return dict(polars.read_json(path, infer_schema_length=None).schema)
+    if Path(path).is_dir():
+        # Given many files, Polars takes the schema of the first.
+        return {key: kind for file in Path(path).iterdir() for key, kind in with_polars(str(file)).items()}
+    return dict(polars.scan_ndjson(path, infer_schema_length=None).collect_schema())
 
 
 def with_duckdb(path: str) -> object:
-    describe = "DESCRIBE FROM read_json(?, format = 'newline_delimited', sample_size = -1)"
-    return duckdb.connect().execute(describe, [path]).fetchall()
+    describe = "DESCRIBE FROM read_json(?, format = ?, sample_size = -1, maximum_sample_files = -1)"
+    layout = "array" if is_document(path) else "newline_delimited"
+    return (
+        duckdb.connect().execute(describe, [f"{path}/*" if Path(path).is_dir() else path, layout]).fetchall()
+    )
+
+
+def is_document(path: str) -> bool:
+    return Path(path).name.startswith("document")
 
 
 def with_fastavro(folder: str) -> object:

@@ -3,21 +3,26 @@
 import argparse
 import os
 import platform
+import subprocess
 import sys
 from contextlib import ExitStack
 from importlib.metadata import version
 from pathlib import Path
 
+import commands
+import conversions
 import inputs
+import page_latency
 from page import Browser
+from report import print_header, print_row, print_rows, ratio, row
 from timing import ROOT, Timing, time_command, time_peer
 
 JSON_PEERS = ["polars", "duckdb"]
 TOOLS = ["cli", "page", *JSON_PEERS, "fastavro"]
-# How many times as fast as the faster peer each must be.
-CLI_TARGET = 2
-PAGE_GZIP_TARGET = 1
+# How many times as fast as the faster peer each must be, on plain and on gzipped input.
+JSON_TARGETS = {"cli": (5, 4), "page": (1.5, 2)}
 AVRO_TARGET = 5
+CONVERSION_TARGET = 2
 
 
 def main() -> int:
@@ -25,96 +30,126 @@ def main() -> int:
     peers = ", ".join(f"{peer} {version(peer)}" for peer in [*JSON_PEERS, "fastavro"])
     print(f"{platform.system()} {platform.machine()}, {os.cpu_count()} cores; {peers}")
     print(f"Seconds, best of {options.runs}. A ratio is the faster peer's time over ours.")
-    timings = bench_json(options) + bench_avro(options)
-    if not timings:
-        sys.exit("No input has such a name.")
+    timings = [timing for name in options.parts or PARTS for timing in PARTS[name](options)]
     return int(any(timing.is_wrong for timing in timings))
 
 
 def parse_options() -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="./dev bench", description=__doc__)
     add = parser.add_argument
-    add("names", nargs="*", metavar="NAME", help="only inputs whose name holds one: clicks, .gz, json, avro")
+    add("parts", nargs="*", metavar="PART", help=f"only these: {', '.join(PARTS)}")
+    add("--only", action="append", metavar="TEXT", help="only JSON inputs with this in their name")
     add("--skip", action="append", default=[], choices=TOOLS, help="leave out a tool; may be repeated")
     add("--megabytes", type=int, default=200, help="the size of each JSON input (%(default)s)")
     add("--avro-files", type=int, default=5000, help="the number of Avro files (%(default)s)")
+    add("--rows", type=int, default=1_000_000, help="the rows to fetch from Hive (%(default)s)")
     add("--runs", type=int, default=3, help="how often to run each tool on each input (%(default)s)")
     add("--peer-limit", type=float, default=40, help="seconds for a peer's runs on one input (%(default)s)")
     add("--synthetic", action="store_true", help="use the built-in JSON shapes even if there are others")
     add("--inputs", type=Path, required=True, help=argparse.SUPPRESS)  # ./dev passes its cache.
-    return parser.parse_args()
+    options = parser.parse_args()
+    if unknown := [name for name in options.parts if name not in PARTS]:
+        parser.error(f"there is no part {unknown[0]}")
+    return options
+
+
+def json_inputs(options: argparse.Namespace) -> tuple[list[Path], str]:
+    files, origin = inputs.json_files(options.inputs, options.megabytes, synthetic=options.synthetic)
+    chosen = [file for file in files if any(text in file.name for text in options.only or [""])]
+    return chosen or sys.exit("No input has such a name."), origin
+
+
+def nested_input(options: argparse.Namespace) -> Path:
+    """One plain file of nested records."""
+    files, _ = inputs.json_files(options.inputs, options.megabytes, synthetic=options.synthetic)
+    return next(file for file in files if file.name in ("github.json", "orders.json"))
 
 
 def bench_json(options: argparse.Namespace) -> list[Timing]:
-    if options.names == ["avro"]:
-        return []
-    files, origin = inputs.json_files(options.inputs, options.megabytes, synthetic=options.synthetic)
+    files, origin = json_inputs(options)
     tools = [tool for tool in ["cli", "page", *JSON_PEERS] if tool not in options.skip]
-    print(f"\nJSON Lines, {options.megabytes} MB each: {origin}\n")
-    print_header(["Input", *tools, "cli ratio", "page ratio"])
+    title = f"Inference, {options.megabytes} MB of JSON each: {origin}"
+    print_header(title, ["Input", *tools, "cli ratio", "page ratio"])
     all_timings: list[Timing] = []
     with ExitStack() as stack:
         browser = stack.enter_context(Browser.serving(ROOT / "dist")) if "page" in tools else None
         for file in files:
-            if not is_chosen(file.name, options):
-                continue
             timings = {tool: measure(tool, file, options) for tool in tools if tool != "page"}
             if browser:
                 timings["page"] = browser.time_page(file, options.runs)
             peers = [timings[peer] for peer in JSON_PEERS if peer in timings]
-            page_target = PAGE_GZIP_TARGET if file.suffix == ".gz" else None
-            ratios = [
-                ratio(timings.get("cli"), peers, CLI_TARGET),
-                ratio(timings.get("page"), peers, page_target),
-            ]
+            targets = {tool: both[file.suffix == ".gz"] for tool, both in JSON_TARGETS.items()}
+            ratios = [ratio(timings.get(tool), peers, target) for tool, target in targets.items()]
             print_row([file.name, *(str(timings[tool]) for tool in tools), *ratios])
             all_timings += timings.values()
     return all_timings
 
 
 def bench_avro(options: argparse.Namespace) -> list[Timing]:
-    if not is_chosen("avro", options):
-        return []
     folder = inputs.avro_folder(options.inputs, options.avro_files)
-    timings = {
-        tool: measure(tool, folder, options) for tool in ["cli", "fastavro"] if tool not in options.skip
-    }
-    peers = [timings["fastavro"]] if "fastavro" in timings else []
-    print("\nAvro files in 3 schema versions: our whole script, against reading only their headers\n")
-    print_header(["Input", *timings, "cli ratio"])
-    verdict = ratio(timings.get("cli"), peers, AVRO_TARGET)
-    print_row([f"{options.avro_files} files", *map(str, timings.values()), verdict])
-    return list(timings.values())
+    ours, peer = (measure(tool, folder, options) for tool in ["cli", "fastavro"])
+    title = "Avro files in 3 schema versions: our whole script, against reading only their headers"
+    print_header(title, ["Input", "cli", "fastavro", "cli ratio"])
+    print_row([f"{options.avro_files} files", str(ours), str(peer), ratio(ours, [peer], AVRO_TARGET)])
+    return [ours]
 
 
-def is_chosen(name: str, options: argparse.Namespace) -> bool:
-    return not options.names or any(part in name for part in options.names)
+def bench_convert(options: argparse.Namespace) -> list[Timing]:
+    files, _ = json_inputs(options)
+    print_header("Conversion", ["Input", "Direction", "cli", *conversions.PEERS, "cli ratio"])
+    ours = []
+    for file in [file for file in files if file.suffix == ".json"][: None if options.only else 3]:
+        for direction, timings in conversions.time_conversions(
+            file, options.runs, options.peer_limit
+        ).items():
+            ours.append(timings.pop("cli"))
+            verdict = ratio(ours[-1], timings.values(), CONVERSION_TARGET)
+            print_row([file.name, direction, str(ours[-1]), *map(str, timings.values()), verdict])
+    return ours
+
+
+def bench_latency(options: argparse.Namespace) -> list[Timing]:
+    file, evolve = nested_input(options), conversions.time_evolve(options.runs)
+    rows = [
+        *commands.latency(file, options.runs),
+        row("evolve, 100 versions", evolve.required() * 1000, "ms"),
+    ]
+    print_rows("The command", rows)
+    if "page" not in options.skip:
+        with Browser.serving(ROOT / "dist") as browser:
+            print_rows("The page", page_latency.latency(browser, file, options.runs))
+    return []
+
+
+def bench_scale(options: argparse.Namespace) -> list[Timing]:
+    file = nested_input(options)
+    print_rows("The command", commands.scale(file, options.runs))
+    if "page" not in options.skip:
+        with Browser.serving(ROOT / "dist") as browser:
+            print_rows("The page", page_latency.scale(browser, file))
+    return []
+
+
+def bench_fetch(options: argparse.Namespace) -> list[Timing]:
+    sys.stdout.flush()
+    fetch = [sys.executable, "-B", str(ROOT / "benches/fetch.py"), str(options.rows), str(options.runs)]
+    return [Timing(is_wrong=subprocess.run(fetch).returncode != 0)]
 
 
 def measure(tool: str, path: Path, options: argparse.Namespace) -> Timing:
     if tool == "cli":
         return time_command(path, options.runs)
-    return time_peer(tool, path, options.runs, options.peer_limit)
+    return time_peer("peers.py", [tool, path, options.runs], options.peer_limit)
 
 
-def ratio(ours: Timing | None, peers: list[Timing], target: int | None) -> str:
-    peer_times = [peer.seconds for peer in peers if peer.seconds is not None]
-    if ours is None or ours.seconds is None or not peer_times:
-        return "-"
-    times_as_fast = min(peer_times) / ours.seconds
-    if target is None:
-        return f"{times_as_fast:.2f}x"
-    return f"{times_as_fast:.2f}x, {'meets' if times_as_fast >= target else 'MISSES'} {target}x"
-
-
-def print_header(cells: list[str]) -> None:
-    print_row(cells)
-    print_row(["---"] * len(cells))
-
-
-def print_row(cells: list[str]) -> None:
-    print("|", " | ".join(cell.ljust(17) for cell in cells), "|", flush=True)
-
+PARTS = {
+    "json": bench_json,
+    "avro": bench_avro,
+    "convert": bench_convert,
+    "latency": bench_latency,
+    "scale": bench_scale,
+    "fetch": bench_fetch,
+}
 
 if __name__ == "__main__":
     sys.exit(main())
