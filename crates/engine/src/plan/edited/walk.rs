@@ -263,9 +263,10 @@ impl<'a> Walker<'a> {
                 let arguments = Vec::from_iter(
                     filled.iter().map(|(it, value)| format!("{}, {value}", literal(&it.name))),
                 );
+                let rebuilt =
+                    self.target.unless_null(old, planned, &render::call("named_struct", &arguments));
                 *planned = filled.into_iter().map(|(column, _)| column).collect();
-                is_changed
-                    .then(|| format!("IF({old} IS NULL, NULL, {})", render::call("named_struct", &arguments)))
+                is_changed.then_some(rebuilt)
             }
             (SqlType::Scalar(from), Type::Scalar(_) | Type::Json) => self.scalar(*from, sql_type, job, place),
             (SqlType::JsonText, Type::Scalar(_) | Type::Json) => {

@@ -38,7 +38,8 @@ fn edits_that_the_reader_makes_need_no_view() {
 #[test]
 fn names_lifts_and_second_columns() {
     let text = r#"{"id":1,"user":{"name":"Ada","geo":{"lat":"1.5","x":1}},"l":[{"k":7},{"k":8}],"doc":{"a":[1]}}
-{"id":2}"#;
+{"id":2}
+{"id":3,"user":{"name":"Bo"}}"#;
     let second = Slot { path: path("id"), role: Role::Added(1) };
     let edits = [
         Edit::Name(slot("id"), Some("order".into())),
@@ -56,11 +57,18 @@ fn names_lifts_and_second_columns() {
     on_every_server(|database| {
         let (design, rows) = edited(database, text, &edits)?;
         assert_eq!(design.columns[0].name, "id_text");
-        assert_eq!(cells(&rows, "order"), ["1", "2"]);
-        assert_eq!(cells(&rows, "id_text"), [r#""1""#, r#""2""#]);
-        assert_eq!(cells(&rows, "user"), [r#"{"geo":{"latitude":1.5,"x":1}}"#, "null"]);
-        assert_eq!(cells(&rows, "user_name"), [r#""Ada""#, "null"]);
-        assert_eq!(cells(&rows, "l_k"), ["[7,8]", "null"]);
+        assert_eq!(cells(&rows, "order"), ["1", "2", "3"]);
+        assert_eq!(cells(&rows, "id_text"), [r#""1""#, r#""2""#, r#""3""#]);
+        assert_eq!(
+            cells(&rows, "user"),
+            [
+                r#"{"geo":{"latitude":1.5,"x":1}}"#,
+                "null",
+                if database.server() == Server::Spark { "{}" } else { r#"{"geo":null}"# }
+            ]
+        );
+        assert_eq!(cells(&rows, "user_name"), [r#""Ada""#, "null", r#""Bo""#]);
+        assert_eq!(cells(&rows, "l_k"), ["[7,8]", "null", "null"]);
         assert!(database.query_text("DESCRIBE t")?.iter().any(|row| row[2].trim() == "the key"));
         Ok(())
     });
