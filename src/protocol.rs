@@ -1,17 +1,21 @@
 //! What the page and a worker say to each other.
 //!
-//! A message is `[bytes, blobs]`. The bytes are postcard, which has no limit on nesting. The blobs are handles:
-//! sending one copies none of its content.
+//! A message is `[bytes, blobs, buffer]`. The bytes are postcard, which has no limit on nesting. The blobs are
+//! handles, and the buffer moves, so sending copies neither. A buffer that comes with a task goes back with its end.
 
 use hivesmith_engine::convert::Recipe;
 use hivesmith_engine::folders::Bundle;
+use hivesmith_engine::input::Codec;
 use hivesmith_engine::rows::{Answer, Question, Record};
 use hivesmith_engine::{Error, Finding, Input, Part, ReadOptions, Survey};
-use js_sys::{Array, Uint8Array};
+use js_sys::{Array, ArrayBuffer, Uint8Array};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use wasm_bindgen::{JsCast, JsValue};
 use web_sys::Blob;
+
+/// Small enough that workers finish together, and large enough that finding the cuts costs little.
+pub const PART_BYTES: u64 = 16 << 20;
 
 /// A task comes with a blob for each of its inputs or parts. A worker has one task at a time.
 #[derive(Serialize, Deserialize)]
@@ -24,6 +28,15 @@ pub enum Task {
     /// Add the parts to the worker's survey.
     Read {
         parts: Vec<Part>,
+        options: ReadOptions,
+    },
+    /// Make ready to unpack the file.
+    Open(Input),
+    /// Unpack the next stretch of that file into the buffer.
+    Unpack(ReadOptions),
+    /// Add the stretch in the buffer to the worker's survey.
+    Scan {
+        stretch: Stretch,
         options: ReadOptions,
     },
     /// Hand over the survey, and forget it.
@@ -74,6 +87,8 @@ pub enum Outcome {
     /// Each part, with its length.
     Parts(Vec<(Part, u64)>),
     Read,
+    /// `None` if the file must be read in one piece.
+    Stretch(Option<Stretch>),
     Survey(Box<Survey>),
     Profile(String),
     Records(Vec<Record>),
@@ -88,14 +103,33 @@ pub enum Outcome {
     },
 }
 
-pub fn encode(message: &impl Serialize, blobs: &[Blob]) -> Result<JsValue, String> {
-    let bytes = postcard::to_stdvec(message).map_err(|error| error.to_string())?;
-    Ok(Array::of2(&Uint8Array::from(&bytes[..]), &blobs.iter().collect::<Array>()).into())
+/// Unpacked text that starts and ends between records.
+#[derive(Serialize, Deserialize)]
+pub struct Stretch {
+    /// With offsets in the unpacked file.
+    pub part: Part,
+    pub length: u32,
+    pub codec: Codec,
+    pub packed_bytes: u64,
 }
 
-pub fn decode<T: DeserializeOwned>(message: JsValue) -> Result<(T, Vec<Blob>), String> {
+#[derive(Default)]
+pub struct Attached {
+    pub blobs: Vec<Blob>,
+    pub buffer: Option<ArrayBuffer>,
+}
+
+/// Gives the message, and the list of what moves with it.
+pub fn encode(message: &impl Serialize, attached: Attached) -> Result<(JsValue, Array), String> {
+    let bytes = postcard::to_stdvec(message).map_err(|error| error.to_string())?;
+    let (blobs, moved) = (Array::from_iter(attached.blobs), Array::from_iter(attached.buffer));
+    Ok((Array::of3(&Uint8Array::from(&bytes[..]), &blobs, &moved.get(0)).into(), moved))
+}
+
+pub fn decode<T: DeserializeOwned>(message: JsValue) -> Result<(T, Attached), String> {
     let message: Array = message.unchecked_into();
     let bytes = message.get(0).unchecked_into::<Uint8Array>().to_vec();
     let blobs = message.get(1).unchecked_into::<Array>().iter().map(JsCast::unchecked_into).collect();
-    Ok((postcard::from_bytes(&bytes).map_err(|error| error.to_string())?, blobs))
+    let attached = Attached { blobs, buffer: message.get(2).dyn_into().ok() };
+    Ok((postcard::from_bytes(&bytes).map_err(|error| error.to_string())?, attached))
 }

@@ -3,12 +3,15 @@
 
 mod pass;
 mod pool;
+mod profile_rows;
+mod relay;
 mod stop;
 mod survey;
 mod tracker;
 
 pub use pass::{Answer, Pass};
 pub use pool::{Pool, out_of_turn};
+pub use profile_rows::profile_rows;
 pub use stop::{Stop, Switch};
 pub use survey::survey;
 pub use tracker::{Progress, Tracker};

@@ -7,12 +7,13 @@ use std::rc::Rc;
 use futures::StreamExt;
 use futures::channel::mpsc::{self, UnboundedReceiver};
 use gloo::events::{EventListener, EventListenerOptions};
+use js_sys::ArrayBuffer;
 use leptos::prelude::window;
 use wasm_bindgen::{JsCast, JsValue};
 use web_sys::{Blob, ErrorEvent, MessageEvent, WorkerOptions, WorkerType};
 
 use crate::browser::describe;
-use crate::protocol::{self, News, Outcome, Reply, Task};
+use crate::protocol::{self, Attached, News, Outcome, Reply, Task};
 
 const SCRIPT: &str = "./start-worker.js";
 /// With more, the browser's reading of files is the limit.
@@ -26,7 +27,8 @@ pub struct Pool {
 impl Default for Pool {
     fn default() -> Pool {
         let cores = window().navigator().hardware_concurrency() as usize;
-        Pool { size: cores.clamp(2, MOST_WORKERS), idle: RefCell::default() }
+        // One more, since a worker waits for each part that it fetches.
+        Pool { size: (cores + 1).clamp(2, MOST_WORKERS), idle: RefCell::default() }
     }
 }
 
@@ -104,21 +106,48 @@ impl Worker {
         blobs: &[Blob],
         on_news: &dyn Fn(News),
     ) -> Result<(Outcome, Vec<Blob>), String> {
+        let (outcome, attached) =
+            self.exchange(task, Attached { blobs: blobs.to_vec(), buffer: None }, on_news).await?;
+        Ok((outcome, attached.blobs))
+    }
+
+    /// For a task that works in a buffer.
+    pub async fn lend(
+        &mut self,
+        task: &Task,
+        buffer: ArrayBuffer,
+        on_news: &dyn Fn(News),
+    ) -> Result<(Outcome, ArrayBuffer), String> {
+        let (outcome, attached) =
+            self.exchange(task, Attached { blobs: Vec::new(), buffer: Some(buffer) }, on_news).await?;
+        Ok((outcome, attached.buffer.ok_or_else(out_of_turn)?))
+    }
+
+    async fn exchange(
+        &mut self,
+        task: &Task,
+        attached: Attached,
+        on_news: &dyn Fn(News),
+    ) -> Result<(Outcome, Attached), String> {
         while !self.is_ready {
             self.is_ready = matches!(self.receive().await?, (Reply::Ready, _));
         }
-        let message = protocol::encode(task, blobs).map_err(|cause| broken(&cause))?;
-        self.handle.post_message(&message).map_err(|thrown| broken(&describe(&thrown)))?;
+        let (message, moved) = protocol::encode(task, attached).map_err(|cause| broken(&cause))?;
+        self.handle
+            .post_message_with_transfer(&message, &moved)
+            .map_err(|thrown| broken(&describe(&thrown)))?;
         loop {
             match self.receive().await? {
                 (Reply::News(news), _) => on_news(news),
-                (Reply::Done(done), blobs) => return Ok((done.map_err(|error| error.to_string())?, blobs)),
+                (Reply::Done(done), attached) => {
+                    return Ok((done.map_err(|error| error.to_string())?, attached));
+                }
                 (Reply::Ready, _) => return Err(out_of_turn()),
             }
         }
     }
 
-    async fn receive(&mut self) -> Result<(Reply, Vec<Blob>), String> {
+    async fn receive(&mut self) -> Result<(Reply, Attached), String> {
         let message = self.inbox.next().await.ok_or_else(out_of_turn)?;
         message.and_then(protocol::decode).map_err(|cause| broken(&cause))
     }

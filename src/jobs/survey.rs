@@ -7,13 +7,16 @@ use hivesmith_engine::{Part, ReadOptions, Survey};
 use web_sys::Blob;
 
 use super::pool::{Pool, out_of_turn};
+use super::relay::relay;
 use super::tracker::Tracker;
 use crate::intake::Source;
-use crate::protocol::{Outcome, Task};
+use crate::protocol::{Outcome, PART_BYTES, Task};
 
 /// Small files travel together, since a task for each would cost more than reading it.
-const BATCH_FILES: usize = 64;
-const BATCH_BYTES: u64 = 1 << 20;
+const BATCH_FILES: usize = 128;
+const BATCH_BYTES: u64 = 4 << 20;
+/// A smaller file is read before a relay has got going.
+const LEAST_RELAY_BYTES: u64 = 1 << 20;
 
 pub async fn survey(
     pool: &Pool,
@@ -23,6 +26,12 @@ pub async fn survey(
 ) -> Result<Survey, String> {
     let parts = split(pool, sources, options, tracker).await?;
     tracker.expect(parts.iter().map(|(_, length)| length).sum());
+    if let [(part, LEAST_RELAY_BYTES..)] = &parts[..] {
+        match relay(pool, &sources[part.input.index as usize], options, tracker).await {
+            Some(survey) => return Ok(survey),
+            None => tracker.forget(),
+        }
+    }
 
     let tasks = batches(parts).into_iter().map(|parts| {
         let blobs = parts.iter().map(|part| sources[part.input.index as usize].content.clone()).collect();
@@ -37,19 +46,26 @@ pub async fn survey(
     Ok(survey)
 }
 
-/// Even asking for a file's size waits for the disk, so workers do that too.
+/// Even asking for a file's size waits for the disk, so workers do that too. Only a folder's listing brings the
+/// sizes with it.
 async fn split(
     pool: &Pool,
     sources: &[Source],
     options: &ReadOptions,
     tracker: &Tracker,
 ) -> Result<Vec<(Part, u64)>, String> {
-    let tasks = sources.chunks(BATCH_FILES).map(|batch| {
+    let (small, others): (Vec<&Source>, Vec<&Source>) = sources
+        .iter()
+        .partition(|source| source.input.is_in_folder() && source.content.size() <= PART_BYTES as f64);
+    let tasks = others.chunks(BATCH_FILES).map(|batch| {
         let (inputs, blobs) =
             batch.iter().map(|source| (source.input.clone(), source.content.clone())).unzip();
         (Task::Split { inputs, options: options.clone() }, blobs)
     });
-    let mut parts = Vec::new();
+    let mut parts: Vec<(Part, u64)> = small
+        .iter()
+        .map(|source| (Part::whole(source.input.clone()), source.content.size() as u64))
+        .collect();
     for outcome in share(pool, tasks.collect(), None, tracker).await? {
         let Outcome::Parts(more) = outcome else { return Err(out_of_turn()) };
         parts.extend(more);

@@ -40,6 +40,13 @@ impl Tracker {
         self.total_bytes.set(total_bytes);
     }
 
+    /// For a second attempt.
+    pub fn forget(&self) {
+        self.read_bytes.set(0);
+        self.snapshots.borrow_mut().clear();
+        self.has_new_snapshot.set(false);
+    }
+
     pub fn note(&self, lane: usize, news: News) {
         match news {
             News::Advanced(bytes) => self.read_bytes.update(|read| read + bytes),

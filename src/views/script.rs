@@ -1,5 +1,6 @@
 //! The script, and the files that go with it.
 
+use hivesmith_engine::Settings;
 use hivesmith_engine::plan::SideFile;
 use leptos::html::Pre;
 use leptos::prelude::*;
@@ -8,7 +9,7 @@ use super::conversion::ConversionOffer;
 use super::counting::Counting;
 use super::script_text::ScriptText;
 use crate::browser::{self, blob_of};
-use crate::components::CopyButton;
+use crate::components::{CopyButton, action};
 use crate::session::{Reading, Session, State};
 
 #[component]
@@ -24,7 +25,13 @@ pub fn Script(session: Session) -> impl IntoView {
     };
     let export = move |_| {
         session.with_result(|design| {
-            browser::download(&format!("{}.avsc", design.table.name), blob_of(design.to_avsc().as_bytes()));
+            match design.to_avsc(session.survey.read().as_ref()?, &session.settings.read()) {
+                Ok(text) => {
+                    browser::download(&format!("{}.avsc", design.table.name), blob_of(text.as_bytes()))
+                }
+                Err(error) => session.notice.set(Some(Err(error.to_string()))),
+            }
+            Some(())
         });
     };
     let side_files =
@@ -71,6 +78,10 @@ fn absence(session: Session) -> Option<AnyView> {
                     <strong>"No script"</strong>
                     <p>{message}</p>
                     <button hidden=move || !may_retry() on:click=move |_| session.retry()>"Read again"</button>
+                    {action(
+                        move || (*session.settings.read() != Settings::default()).then(|| "Try without the project's settings".to_owned()),
+                        move || session.start_anew(),
+                    )}
                 </div>
             }
             .into_any(),

@@ -16,8 +16,8 @@ const STREAMING_BLOCK_BYTES: u64 = 4 << 20;
 /// A reader that only looks at a header, or jumps about, gets small ones.
 const GLANCE_BLOCK_BYTES: u64 = 64 << 10;
 
-pub struct BlobSource<'a> {
-    blob: &'a Blob,
+pub struct BlobSource {
+    blob: Blob,
     size: u64,
     /// Where the part ends. Reading ahead past it would be wasted.
     horizon: u64,
@@ -25,19 +25,46 @@ pub struct BlobSource<'a> {
 }
 
 /// It stays outside Wasm's memory, so that each byte is copied in only once.
-struct Block {
-    range: Range<u64>,
-    bytes: Uint8Array,
+pub struct Block {
+    pub range: Range<u64>,
+    pub bytes: Uint8Array,
 }
 
-impl<'a> BlobSource<'a> {
-    pub fn open(blob: &'a Blob, input: &Input, horizon: Option<u64>) -> Result<BlobSource<'a>, Error> {
+/// Has no bytes outside its range.
+impl Source for Block {
+    fn size(&self) -> u64 {
+        self.range.end
+    }
+
+    fn read_at(&self, offset: u64, buffer: &mut [u8]) -> io::Result<usize> {
+        if !self.range.contains(&offset) {
+            return Ok(0);
+        }
+        let start = (offset - self.range.start) as u32;
+        let length = (self.range.end - offset).min(buffer.len() as u64) as u32;
+        self.bytes.subarray(start, start + length).copy_to(&mut buffer[..length as usize]);
+        Ok(length as usize)
+    }
+}
+
+impl BlobSource {
+    pub fn open(blob: &Blob, input: &Input, horizon: Option<u64>) -> Result<BlobSource, Error> {
         let size = blob.size() as u64;
         if size == 0 {
             // A file that has gone also claims to be empty. Only a read tells them apart.
             read(blob).map_err(|error| Error::in_file(&input.label, format!("cannot be read: {error}")))?;
         }
-        Ok(BlobSource { blob, size, horizon: horizon.unwrap_or(size), block: RefCell::new(None) })
+        Ok(BlobSource {
+            blob: blob.clone(),
+            size,
+            horizon: horizon.unwrap_or(size),
+            block: RefCell::new(None),
+        })
+    }
+
+    /// Bytes that were fetched already.
+    pub fn holding(self, block: Option<Block>) -> BlobSource {
+        BlobSource { block: RefCell::new(block), ..self }
     }
 
     fn fetch(&self, offset: u64, wanted: u64, is_sequel: bool) -> io::Result<Block> {
@@ -52,7 +79,7 @@ impl<'a> BlobSource<'a> {
     }
 }
 
-impl Source for BlobSource<'_> {
+impl Source for BlobSource {
     fn size(&self) -> u64 {
         self.size
     }
@@ -67,11 +94,9 @@ impl Source for BlobSource<'_> {
                 self.fetch(offset, buffer.len() as u64, last.is_some_and(|last| last.range.end == offset))?
             }
         };
-        let start = (offset - block.range.start) as u32;
-        let length = (block.range.end - offset).min(buffer.len() as u64) as u32;
-        block.bytes.subarray(start, start + length).copy_to(&mut buffer[..length as usize]);
+        let read = block.read_at(offset, buffer);
         self.block.replace(Some(block));
-        Ok(length as usize)
+        read
     }
 }
 

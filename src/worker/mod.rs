@@ -2,33 +2,46 @@
 
 mod blob_sink;
 mod blob_source;
+mod preload;
 mod reporter;
 mod tasks;
+mod unpacking;
 
+use futures::StreamExt;
+use futures::channel::mpsc::unbounded;
 use gloo::events::EventListener;
 use wasm_bindgen::{JsCast, UnwrapThrowExt};
-use web_sys::{Blob, DedicatedWorkerGlobalScope, MessageEvent};
+use wasm_bindgen_futures::spawn_local;
+use web_sys::{DedicatedWorkerGlobalScope, MessageEvent};
 
 pub use tasks::Tasks;
 
-use crate::protocol::{self, Reply};
+use crate::protocol::{self, Attached, Reply};
 
 /// Answers tasks for as long as the worker lives. Whatever is thrown here reaches the page as the worker's death.
 pub fn serve() {
-    let mut tasks = Tasks::new(|news| send(&Reply::News(news), &[]));
+    let (sender, mut inbox) = unbounded();
     EventListener::new(&scope(), "message", move |event| {
-        let (task, blobs) = protocol::decode(event.unchecked_ref::<MessageEvent>().data()).unwrap_throw();
-        match tasks.run(task, &blobs) {
-            Ok((outcome, blobs)) => send(&Reply::Done(Ok(outcome)), &blobs),
-            Err(error) => send(&Reply::Done(Err(error)), &[]),
-        }
+        sender.unbounded_send(event.unchecked_ref::<MessageEvent>().data()).ok();
     })
     .forget();
-    send(&Reply::Ready, &[]);
+    spawn_local(async move {
+        let mut tasks = Tasks::new(|news| send(&Reply::News(news), Attached::default()));
+        while let Some(message) = inbox.next().await {
+            let (task, attached) = protocol::decode(message).unwrap_throw();
+            let (done, blobs) = match tasks.run(task, &attached).await {
+                Ok((outcome, blobs)) => (Ok(outcome), blobs),
+                Err(error) => (Err(error), Vec::new()),
+            };
+            send(&Reply::Done(done), Attached { blobs, ..attached });
+        }
+    });
+    send(&Reply::Ready, Attached::default());
 }
 
-fn send(reply: &Reply, blobs: &[Blob]) {
-    scope().post_message(&protocol::encode(reply, blobs).unwrap_throw()).unwrap_throw();
+fn send(reply: &Reply, attached: Attached) {
+    let (message, moved) = protocol::encode(reply, attached).unwrap_throw();
+    scope().post_message_with_transfer(&message, &moved).unwrap_throw();
 }
 
 fn scope() -> DedicatedWorkerGlobalScope {

@@ -5,30 +5,50 @@ use hivesmith_engine::folders::Bundle;
 use hivesmith_engine::input::{self, SourceReader};
 use hivesmith_engine::rows::{Counter, PREVIEW_ROWS, first_records};
 use hivesmith_engine::{Error, Input, Part, ReadOptions, Source, Surveyor};
+use js_sys::{ArrayBuffer, Uint8Array};
+use wasm_bindgen::UnwrapThrowExt;
 use web_sys::Blob;
 
 use super::blob_sink::BlobSink;
-use super::blob_source::BlobSource;
+use super::blob_source::{BlobSource, Block};
+use super::preload::Preloader;
 use super::reporter::Reporter;
-use crate::protocol::{News, Outcome, Task};
-
-/// Small enough that workers finish together, and large enough that finding the cuts costs little.
-const PART_BYTES: u64 = 16 << 20;
+use super::unpacking::Unpacking;
+use crate::protocol::{Attached, News, Outcome, PART_BYTES, Stretch, Task};
 
 pub struct Tasks {
     reporter: Reporter,
     surveyor: Option<Surveyor>,
+    preloader: Preloader,
+    unpacking: Option<Unpacking>,
 }
 
 impl Tasks {
     pub fn new(tell: impl Fn(News) + 'static) -> Tasks {
-        Tasks { reporter: Reporter::new(tell), surveyor: None }
+        Tasks {
+            reporter: Reporter::new(tell),
+            surveyor: None,
+            preloader: Preloader::default(),
+            unpacking: None,
+        }
     }
 
-    pub fn run(&mut self, task: Task, blobs: &[Blob]) -> Result<(Outcome, Vec<Blob>), Error> {
+    pub async fn run(&mut self, task: Task, attached: &Attached) -> Result<(Outcome, Vec<Blob>), Error> {
+        let blobs = &attached.blobs[..];
+        let buffer = || attached.buffer.as_ref().unwrap_throw();
         match task {
             Task::Split { inputs, options } => Ok((split(&inputs, blobs, &options)?, Vec::new())),
-            Task::Read { parts, options } => Ok((self.read(&parts, blobs, options)?, Vec::new())),
+            Task::Read { parts, options } => Ok((self.read(&parts, blobs, options).await?, Vec::new())),
+            Task::Open(input) => {
+                self.unpacking = Unpacking::open(input, &blobs[0]);
+                Ok((Outcome::Read, Vec::new()))
+            }
+            Task::Unpack(options) => {
+                let stretch = self.unpacking.as_mut().and_then(|file| file.next(&options, buffer()));
+                self.unpacking.take_if(|_| stretch.as_ref().is_none_or(|stretch| stretch.part.end.is_none()));
+                Ok((Outcome::Stretch(stretch), Vec::new()))
+            }
+            Task::Scan { stretch, options } => Ok((self.scan(&stretch, buffer(), options)?, Vec::new())),
             Task::Preview { inputs, options } => Ok((preview(&inputs, blobs, &options)?, Vec::new())),
             Task::Count { inputs, questions, options } => {
                 Ok((self.count(&inputs, blobs, Counter::new(questions, options))?, Vec::new()))
@@ -49,14 +69,35 @@ impl Tasks {
         }
     }
 
-    fn read(&mut self, parts: &[Part], blobs: &[Blob], options: ReadOptions) -> Result<Outcome, Error> {
-        let reporter = &self.reporter;
+    fn survey_with(&mut self, options: ReadOptions) -> (&mut Surveyor, &Reporter) {
         let surveyor = self.surveyor.get_or_insert_with(|| {
-            reporter.begin_survey();
+            self.reporter.begin_survey();
             Surveyor::new(options)
         });
+        (surveyor, &self.reporter)
+    }
+
+    fn scan(
+        &mut self,
+        stretch: &Stretch,
+        buffer: &ArrayBuffer,
+        options: ReadOptions,
+    ) -> Result<Outcome, Error> {
+        let (surveyor, reporter) = self.survey_with(options);
+        let Stretch { part, length, codec, .. } = stretch;
+        let text =
+            Block { range: part.start..part.start + u64::from(*length), bytes: Uint8Array::new(buffer) };
+        let mut content = SourceReader::new(&text, part.start, part.end);
+        surveyor.read_content(part, *codec, &mut content, &mut |survey| reporter.offer(survey))?;
+        reporter.offer(&|| surveyor.survey());
+        Ok(Outcome::Read)
+    }
+
+    async fn read(&mut self, parts: &[Part], blobs: &[Blob], options: ReadOptions) -> Result<Outcome, Error> {
+        let mut fetched = self.preloader.fetch(parts, blobs).await.into_iter().flatten();
+        let (surveyor, reporter) = self.survey_with(options);
         for (part, blob) in parts.iter().zip(blobs) {
-            let source = BlobSource::open(blob, &part.input, part.end)?;
+            let source = BlobSource::open(blob, &part.input, part.end)?.holding(fetched.next());
             let range = part.start..part.end.unwrap_or(source.size());
             surveyor.read(part, &reporter.following(&source, range), &mut |survey| reporter.offer(survey))?;
             reporter.offer(&|| surveyor.survey());

@@ -1,6 +1,7 @@
 // Each way of giving data to the page yields the script that the command prints.
 
 import assert from "node:assert/strict";
+import { createHash } from "node:crypto";
 import { readdirSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { gzipSync } from "node:zlib";
@@ -21,6 +22,25 @@ pageTest("a file that is large enough to be shared among workers", async (page) 
   await pick(page, file);
   assert.equal(await script(page), cli(["ddl", file]));
   assert.match(await state(page, "done"), /100,000 records/);
+});
+
+pageTest("a packed file that one worker unpacks while others scan", async (page) => {
+  const noise = (index: number): string => createHash("sha256").update(String(index)).digest("hex");
+  const records = lines(90_000, (index) => ({ noise: noise(index), padding: "x".repeat(60), [`k${index >> 14}`]: 1 }));
+  const endings = { late: '{"late":null}\n', long: `{"late":null,"long":"${"x".repeat(5_000_000)}"}\n` };
+  // The same script would come from one worker alone, so the buffers that go round are counted.
+  await page.evaluate(`{
+    const post = Worker.prototype.postMessage;
+    window.lent = 0;
+    Worker.prototype.postMessage = function (message, moved = []) { lent += moved.length; post.call(this, message, moved); };
+  }`);
+  for (const [name, ending] of Object.entries(endings)) {
+    const file = write(`${name}.json.gz`, gzipSync(records + ending, { level: 1 }));
+    await pick(page, file);
+    assert.equal(await script(page), cli(["ddl", file]));
+    assert.match(await page.getByTestId("findings").innerText(), /json\.gz, line 90001/);
+    assert.ok(Number(await page.evaluate("lent")) >= 8);
+  }
 });
 
 pageTest("a folder, dropped or picked, without its hidden files", async (page) => {

@@ -156,7 +156,7 @@ impl Surveyor {
         Ok(())
     }
 
-    /// Reads a part from the start of its file, which the caller has unpacked with [`input::decode`].
+    /// Reads a part of a file that the caller has unpacked with [`input::decode`].
     /// This serves a pipe, and a caller that unpacks on another thread.
     pub fn read_content(
         &mut self,
@@ -167,6 +167,9 @@ impl Surveyor {
     ) -> Result<(), Error> {
         if self.passes_over(part) {
             return Ok(());
+        }
+        if part.start > 0 {
+            return self.scan_json(part, codec, content, watch);
         }
         let mut head = std::mem::take(&mut self.heads[1]);
         let mut feed = Feed::new(Supply::Stream(content), &mut head);
