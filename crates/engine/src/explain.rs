@@ -1,10 +1,23 @@
 //! Why a path has its type, in words for people.
 
+use std::collections::HashMap;
+
 use crate::path::Path;
 use crate::profile::Kind;
 use crate::schema::{Node, Reason, Scalar, Schema, Type};
 
 impl Schema {
+    /// For a caller that would ask [`Schema::node`] about many paths.
+    pub(crate) fn nodes(&self) -> HashMap<Path, &Node> {
+        let columns = self.fields.iter().map(|field| (Path::default().child(field.key.clone()), &field.node));
+        let (mut nodes, mut pending) = (HashMap::new(), Vec::from_iter(columns));
+        while let Some((path, node)) = pending.pop() {
+            pending.extend(node.children().into_iter().map(|(key, child)| (path.child(key), child)));
+            nodes.insert(path, node);
+        }
+        nodes
+    }
+
     pub fn node(&self, path: &Path) -> Option<&Node> {
         let (first, rest) = path.segments().split_first()?;
         let column = &self.fields.iter().find(|field| field.key == *first)?.node;

@@ -31,7 +31,20 @@ pub struct PathError {
     cause: &'static str,
 }
 
+impl Segment {
+    /// Its share of [`Path::size`].
+    pub(crate) fn size(&self) -> usize {
+        const STEP_BYTES: usize = 16;
+        STEP_BYTES + if let Segment::Key(key) = self { key.len() } else { 0 }
+    }
+}
+
 impl Path {
+    /// The bytes of its keys, and a few more for each step.
+    pub(crate) fn size(&self) -> usize {
+        self.0.iter().map(Segment::size).sum()
+    }
+
     pub fn segments(&self) -> &[Segment] {
         &self.0
     }

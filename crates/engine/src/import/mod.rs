@@ -2,6 +2,7 @@
 
 mod alone;
 mod columns;
+mod create;
 mod expressions;
 mod find;
 mod json_reader;
@@ -22,6 +23,7 @@ pub(crate) use relation::{Imported, OuterView};
 pub(crate) use script::without_frame;
 pub(crate) use table::{AVRO_SCHEMA, DeclaredTable, FileFormat};
 pub(crate) use types::{Declared, Member, Shape, schema};
+pub(crate) use view::ANY_CASE;
 
 use crate::avro::container::Feed;
 use crate::error::Error;
@@ -47,7 +49,7 @@ impl Ddl {
         if read.map_err(|error| read_error(&input.label, &error))? > MAX_DDL_BYTES {
             return Err(Error::in_file(
                 &input.label,
-                format!("a script may have up to {} MiB", MAX_DDL_BYTES >> 20),
+                format!("the script is longer than the limit of {} MiB", MAX_DDL_BYTES >> 20),
             ));
         }
         let text =

@@ -4,7 +4,10 @@ use std::collections::HashMap;
 
 use super::table::{self, DeclaredTable};
 use super::tokens::{Cursor, Fault, Token, tokenize};
+use super::types::Member;
 use crate::folders::Listed;
+use crate::limits::{MAX_PATH_BYTES, MAX_PATHS, paths_too_long};
+use crate::wording::grouped;
 
 #[derive(Default)]
 pub struct Script {
@@ -52,7 +55,8 @@ impl Script {
                 self.add_statement(&mut Cursor::new(statement))?;
             }
         }
-        Ok(())
+        let mut tables = self.relations.iter().filter_map(Relation::table);
+        tables.try_for_each(|table| check_size(&table.columns)).map_err(|cause| Fault(1, cause))
     }
 
     pub fn position(&self, name: &str) -> Option<usize> {
@@ -168,9 +172,15 @@ fn partition(cursor: &mut Cursor, table: &DeclaredTable) -> Result<Listed, Fault
     Ok((values, if cursor.takes("LOCATION") { Some(cursor.literal()?) } else { None }))
 }
 
-/// Takes away the frame that beeline draws round a result, and what clients print beside it. Lines keep their numbers.
+/// Takes away the colours and the frame that beeline puts round a result, and what clients print beside it. Lines keep their numbers.
 pub fn without_frame(text: &str) -> String {
-    let text = text.trim_start_matches('\u{feff}');
+    let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
+    let mut pieces = text.split("\u{1b}[");
+    let uncoloured = pieces
+        .next()
+        .into_iter()
+        .chain(pieces.map(|piece| piece.split_once('m').map_or(piece, |(_, after)| after)));
+    let text: String = uncoloured.collect();
     let is_framed = text.lines().any(|line| line.starts_with("+--"));
     let inside = |line| {
         let mut line: &str = line;
@@ -189,4 +199,25 @@ pub fn without_frame(text: &str) -> String {
         }
     };
     text.lines().map(inside).collect::<Vec<_>>().join("\n")
+}
+
+/// A table has the limits of a profile, since both go on to the same planner.
+fn check_size(columns: &[Member]) -> Result<(), String> {
+    let (mut paths, mut path_bytes, mut pending) = (0, 0, vec![(columns, 0)]);
+    while let Some((members, above)) = pending.pop() {
+        for member in members {
+            let size = above + member.key.size();
+            (paths, path_bytes) = (paths + 1, path_bytes + size);
+            pending.extend(member.declared.fields().map(|fields| (fields, size)));
+            if paths > MAX_PATHS {
+                return Err(format!(
+                    "a table has more fields than the limit of {}",
+                    grouped(MAX_PATHS as u64)
+                ));
+            } else if path_bytes > MAX_PATH_BYTES {
+                return Err(paths_too_long());
+            }
+        }
+    }
+    Ok(())
 }

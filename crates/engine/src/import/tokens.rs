@@ -3,7 +3,9 @@
 //! `sqlparser` is not used: its Hive dialect parses neither `struct<…>` nor `STORED BY`, and its tokenizer
 //! takes `\'`, which `SHOW CREATE TABLE` prints, for the end of a literal.
 
+use crate::limits::MAX_DDL_TOKENS;
 use crate::render::sql;
+use crate::wording::grouped;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Kind {
@@ -36,7 +38,7 @@ pub fn tokenize(source: &str) -> Result<Vec<Token>, Fault> {
         let unclosed = |what: &str| Fault(line, format!("{what} is not closed"));
         let (length, token) = match first {
             _ if first.is_whitespace() => (first.len_utf8(), None),
-            '-' if rest.starts_with("--") => (rest.find(['\n', '\r']).unwrap_or(rest.len()), None),
+            '-' if rest.starts_with("--") => (rest.find('\n').unwrap_or(rest.len()), None),
             '/' if rest.starts_with("/*") => {
                 (rest[2..].find("*/").ok_or_else(|| unclosed("a comment"))? + 4, None)
             }
@@ -68,6 +70,13 @@ pub fn tokenize(source: &str) -> Result<Vec<Token>, Fault> {
                 tokens.push(Token { kind, text, verbatim, line, follows_space });
             }
             (None, _) => {}
+        }
+        if tokens.len() > MAX_DDL_TOKENS {
+            let limit = grouped(MAX_DDL_TOKENS as u64);
+            return Err(Fault(
+                line,
+                format!("the script is longer than the limit of {limit} words and symbols"),
+            ));
         }
         follows_space = is_space;
         line += rest[..length].matches('\n').count() as u64;

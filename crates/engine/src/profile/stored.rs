@@ -4,7 +4,7 @@
 
 use std::io::{BufRead, BufReader, Read};
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize, de};
 
 use super::{
     Bounds, FileProfile, Kind, Layout, Occurrences, Oddity, PathProfile, Place, Profile, Sighting,
@@ -12,7 +12,7 @@ use super::{
 };
 use crate::error::Error;
 use crate::input::{self, Codec, Input};
-use crate::limits::{MAX_DEPTH, MAX_PATHS, MAX_PROFILE_BYTES, MAX_PROFILES};
+use crate::limits::{MAX_DEPTH, MAX_PATH_BYTES, MAX_PATHS, MAX_PROFILE_BYTES, MAX_PROFILES};
 use crate::path::Segment;
 
 const START: &[u8] = b"{\"hivesmith_profile\":";
@@ -30,7 +30,32 @@ struct Line {
     hivesmith_profile: u64,
     files: Vec<File>,
     /// Parents before their children, starting with the record itself.
+    #[serde(deserialize_with = "nodes_up_to_limit")]
     paths: Vec<Node>,
+}
+
+/// A node can be written in two bytes and takes hundreds, so they are counted as they come.
+fn nodes_up_to_limit<'de, D: Deserializer<'de>>(list: D) -> Result<Vec<Node>, D::Error> {
+    struct Nodes;
+    impl<'de> de::Visitor<'de> for Nodes {
+        type Value = Vec<Node>;
+
+        fn expecting(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
+            out.write_str("a list of paths")
+        }
+
+        fn visit_seq<A: de::SeqAccess<'de>>(self, mut list: A) -> Result<Vec<Node>, A::Error> {
+            let mut nodes = Vec::new();
+            while let Some(node) = list.next_element()? {
+                if nodes.len() > MAX_PATHS {
+                    return Err(de::Error::custom("it has more paths than the limit"));
+                }
+                nodes.push(node);
+            }
+            Ok(nodes)
+        }
+    }
+    list.deserialize_seq(Nodes)
 }
 
 #[derive(Serialize, Deserialize)]
@@ -134,11 +159,12 @@ impl Merger {
 
     /// The error says what is wrong with the line.
     pub fn add(&mut self, text: &[u8]) -> Result<(), String> {
+        if text.len() > MAX_PROFILE_BYTES {
+            return Err(format!("the profile is longer than the limit of {} MiB", MAX_PROFILE_BYTES >> 20));
+        }
         let text = text.strip_prefix("\u{feff}".as_bytes()).unwrap_or(text).trim_ascii();
         if text.is_empty() {
             return Ok(());
-        } else if text.len() >= MAX_PROFILE_BYTES {
-            return Err(format!("the profile is longer than the limit of {} MiB", MAX_PROFILE_BYTES >> 20));
         } else if is_profile(text) && !text[START.len()..].starts_with(format!("{VERSION},").as_bytes()) {
             return Err(format!("this release reads profiles of format {VERSION} only. Upgrade Hivesmith"));
         }
@@ -147,12 +173,12 @@ impl Merger {
         let inputs = line.files.iter().map(|file| self.input_for(file)).collect::<Result<Vec<Input>, _>>()?;
         let profile = line.restore(&inputs).ok_or("the profile is damaged, or past a limit")?;
         self.profile.merge(profile);
-        let mut paths = 0;
-        let is_within = within_limits(&self.profile.root, &mut paths) && paths <= MAX_PATHS + 1;
-        if is_within {
+        if within_limits(&self.profile.root) {
             Ok(())
         } else {
-            Err(format!("the profiles have more than {MAX_PATHS} paths, or counts past any use"))
+            Err(format!(
+                "the profiles have more than the limit of {MAX_PATHS} paths, or paths or counts past any use"
+            ))
         }
     }
 
@@ -173,11 +199,18 @@ impl Merger {
     }
 }
 
-fn within_limits(profile: &PathProfile, paths: &mut usize) -> bool {
-    let tally = &profile.evidence.tally;
-    *paths += 1;
-    tally.counts.iter().chain([&tally.wide_integers, &tally.long_fractions]).all(|count| *count <= MOST)
-        && profile.children.values().all(|child| within_limits(child, paths))
+fn within_limits(root: &PathProfile) -> bool {
+    let (mut paths, mut path_bytes, mut pending) = (0, 0, vec![(root, 0)]);
+    while let Some((profile, size)) = pending.pop() {
+        let tally = &profile.evidence.tally;
+        let mut counts = tally.counts.iter().chain([&tally.wide_integers, &tally.long_fractions]);
+        (paths, path_bytes) = (paths + 1, path_bytes + size);
+        if paths > MAX_PATHS + 1 || path_bytes > MAX_PATH_BYTES || counts.any(|count| *count > MOST) {
+            return false;
+        }
+        pending.extend(profile.children.iter().map(|(key, child)| (child, size + key.size())));
+    }
+    true
 }
 
 impl Line {
@@ -214,7 +247,7 @@ impl Line {
         }
         close(&mut route, 1)?;
         profile.root = route.pop()?.1;
-        within_limits(&profile.root, &mut 0).then_some(profile)
+        within_limits(&profile.root).then_some(profile)
     }
 }
 

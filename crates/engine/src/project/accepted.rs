@@ -61,8 +61,9 @@ impl Settings {
         }
         let losses =
             design.findings.iter().filter(|it| it.code == Code::DataLoss && it.severity != Severity::Note);
+        let mut known: std::collections::HashSet<Path> = self.accepted.losses.iter().cloned().collect();
         for path in losses.filter_map(|finding| finding.path.as_ref()) {
-            if !self.accepted.losses.contains(path) {
+            if known.insert(path.clone()) {
                 self.accepted.losses.push(path.clone());
             }
         }

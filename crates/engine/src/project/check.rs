@@ -41,13 +41,12 @@ pub fn check(design: &Design, survey: &Survey, settings: &Settings) -> Result<Dr
         checker.node(&field.node, &Path::default().child(field.key.clone()));
     }
     let mut findings = checker.findings;
+    let reported = findings.iter().filter_map(|finding| finding.path.as_ref().map(Path::owner));
+    let mut known: std::collections::HashSet<Path> =
+        reported.chain(settings.accepted.losses.iter().cloned()).collect();
     for finding in design.findings.iter().filter(|finding| finding.severity != Severity::Note) {
-        let is_known = |path: &Path| {
-            settings.accepted.losses.contains(path)
-                || findings.iter().any(|it| it.path.as_ref().is_some_and(|it| it.owner() == *path))
-        };
         match finding.code {
-            Code::DataLoss if !finding.path.as_ref().is_some_and(is_known) => {
+            Code::DataLoss if finding.path.as_ref().is_none_or(|path| known.insert(path.clone())) => {
                 findings.push(Finding {
                     code: Code::NoLongerFits,
                     severity: Severity::Error,

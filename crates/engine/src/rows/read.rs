@@ -36,7 +36,8 @@ pub fn first_records(
     records: &mut Vec<Record>,
 ) -> Result<(), Error> {
     let is_full = |records: &[Record]| {
-        records.len() >= wanted || records.iter().map(|record| record.size.memory()).sum::<usize>() > MAX_PREVIEW_BYTES
+        records.len() >= wanted
+            || records.iter().map(|record| record.size.memory()).sum::<usize>() > MAX_PREVIEW_BYTES
     };
     if is_full(records) {
         return Ok(());
@@ -68,10 +69,12 @@ pub fn for_each_record(
         InputKind::Json => {
             json_records(&Part::whole(input.clone()), &mut feed, options, &mut hand_over).map(drop)
         }
-        InputKind::Avro => Records::open(&Part::whole(input.clone()), feed)?.for_each(&mut |schema, line, record| {
-            let (value, size) = read_row(record, schema)?;
-            Ok(hand_over(Record { input: input.index, line, value, size })?)
-        }),
+        InputKind::Avro => {
+            Records::open(&Part::whole(input.clone()), feed)?.for_each(&mut |schema, line, record| {
+                let (value, size) = read_row(record, schema)?;
+                Ok(hand_over(Record { input: input.index, line, value, size })?)
+            })
+        }
         _ => Ok(()),
     };
     if has_stopped { Ok(()) } else { read }

@@ -3,8 +3,9 @@
 use std::borrow::Cow;
 use std::fmt;
 
-use super::Value;
 use super::cast::{self, Cast};
+use super::value::Lookup;
+use super::{Size, Value};
 use crate::path::{Path, Segment};
 use crate::plan::{Column, SqlType};
 
@@ -21,21 +22,33 @@ pub struct Misfit {
 /// Numbers are spelled as the engines spell them, a `decimal` with all its places. A `date` or `timestamp` is a
 /// string in SQL's form, in UTC. A value that does not fit becomes NULL, and is added to `misfits`.
 pub fn shape(record: &Value, columns: &[Column], misfits: &mut Vec<Misfit>) -> Value {
-    members(record, columns, 0, misfits)
+    members(record, columns, 0, &mut Row { misfits, size: Size::default(), is_full: false })
+}
+
+struct Row<'a> {
+    misfits: &'a mut Vec<Misfit>,
+    /// Of its structs. Each has every field, so a long array of small objects can become a vast row.
+    size: Size,
+    /// One misfit says so, and the rest of the row is NULL.
+    is_full: bool,
 }
 
 /// `depth` is how many segments of the columns' paths lead to `parent`.
-fn members(parent: &Value, columns: &[Column], depth: usize, misfits: &mut Vec<Misfit>) -> Value {
+fn members(parent: &Value, columns: &[Column], depth: usize, row: &mut Row) -> Value {
+    let lookup = Lookup::new(parent);
     let member = |column: &Column| {
         let segments = column.source.segments();
         let value = match segments {
             // A record that is one long array, whose elements have the same path as their column.
             [Segment::Element] if matches!(parent, Value::Array(_)) => {
-                typed(parent, &column.sql_type, column, misfits)
+                typed(parent, &column.sql_type, column, row)
             }
             _ => {
-                let source = gathered(parent, segments.get(depth..).unwrap_or_default());
-                typed(&source, &column.sql_type, column, misfits)
+                let source = match segments.get(depth..).unwrap_or_default() {
+                    [key @ Segment::Key(_), rest @ ..] => gathered(lookup.get(key), rest),
+                    path => gathered(parent, path),
+                };
+                typed(&source, &column.sql_type, column, row)
             }
         };
         (column.name.clone(), value)
@@ -54,8 +67,11 @@ fn gathered<'a>(value: &'a Value, path: &[Segment]) -> Cow<'a, Value> {
     }
 }
 
-fn typed(value: &Value, sql_type: &SqlType, column: &Column, misfits: &mut Vec<Misfit>) -> Value {
-    let mut inner = |value: &Value, sql_type: &SqlType| typed(value, sql_type, column, misfits);
+fn typed(value: &Value, sql_type: &SqlType, column: &Column, row: &mut Row) -> Value {
+    if row.is_full {
+        return Value::Null;
+    }
+    let mut inner = |value: &Value, sql_type: &SqlType| typed(value, sql_type, column, row);
     let fitted = match (sql_type, value) {
         (_, Value::Null) => Some(Value::Null),
         (SqlType::Array(element), Value::Array(elements)) => {
@@ -66,7 +82,14 @@ fn typed(value: &Value, sql_type: &SqlType, column: &Column, misfits: &mut Vec<M
         )),
         (SqlType::Struct(fields), Value::Object(_)) => {
             let depth = fields.first().map_or(0, |field| field.source.segments().len().saturating_sub(1));
-            Some(members(value, fields, depth, misfits))
+            let names = fields.iter().map(|field| field.name.len()).sum();
+            if let Err(limit) = row.size.add(fields.len(), names) {
+                let type_text = format!("its row: with every field of each struct, {limit}");
+                row.misfits.push(Misfit { path: column.source.clone(), value: value.clone(), type_text });
+                row.is_full = true;
+                return Value::Null;
+            }
+            Some(members(value, fields, depth, row))
         }
         (SqlType::Scalar(scalar), _) => {
             let cast = match &column.change {
@@ -80,7 +103,7 @@ fn typed(value: &Value, sql_type: &SqlType, column: &Column, misfits: &mut Vec<M
         (SqlType::Array(_) | SqlType::Map(_) | SqlType::Struct(_), _) => None,
     };
     fitted.unwrap_or_else(|| {
-        misfits.push(Misfit {
+        row.misfits.push(Misfit {
             path: column.source.clone(),
             value: value.clone(),
             type_text: sql_type.short_text(),

@@ -1,5 +1,6 @@
 //! One JSON value, with its numbers as they are written.
 
+use std::collections::HashMap;
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
@@ -29,20 +30,6 @@ impl Value {
         found.unwrap_or(&Value::Null)
     }
 
-    /// Every value at a path below this one.
-    pub(super) fn visit(&self, path: &[Segment], visit: &mut dyn FnMut(&Value)) {
-        match (path, self) {
-            ([], _) => visit(self),
-            ([Segment::Element, rest @ ..], Value::Array(elements)) => {
-                elements.iter().for_each(|element| element.visit(rest, visit));
-            }
-            ([Segment::AnyKey, rest @ ..], Value::Object(members)) => {
-                members.iter().for_each(|(_, member)| member.visit(rest, visit));
-            }
-            ([segment, rest @ ..], _) => self.get(segment).visit(rest, visit),
-        }
-    }
-
     /// As it lies in a `string` column: a string as itself, and anything else as JSON.
     pub fn text(&self) -> String {
         match self {
@@ -56,6 +43,33 @@ impl Value {
         const LENGTH: usize = 60;
         let json = self.to_string();
         if json.len() <= LENGTH { json } else { format!("{}…", &json[..json.floor_char_boundary(LENGTH)]) }
+    }
+}
+
+/// Answers as [`Value::get`] does, but in constant time, for a value that is asked once for each column.
+pub(super) struct Lookup<'a> {
+    value: &'a Value,
+    by_key: Option<HashMap<&'a str, &'a Value>>,
+}
+
+impl<'a> Lookup<'a> {
+    pub fn new(value: &'a Value) -> Lookup<'a> {
+        /// Searching fewer members costs less than hashing them.
+        const MANY_MEMBERS: usize = 100;
+        let by_key = match value {
+            Value::Object(members) if members.len() >= MANY_MEMBERS => {
+                Some(members.iter().map(|(key, member)| (key.as_str(), member)).collect())
+            }
+            _ => None,
+        };
+        Lookup { value, by_key }
+    }
+
+    pub fn get(&self, segment: &Segment) -> &'a Value {
+        match (&self.by_key, segment) {
+            (Some(by_key), Segment::Key(key)) => by_key.get(key.as_str()).unwrap_or(&&Value::Null),
+            _ => self.value.get(segment),
+        }
     }
 }
 

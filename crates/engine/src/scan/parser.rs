@@ -2,6 +2,7 @@
 //!
 //! The walk can stop between any two tokens and go on when there is more text, so a value may be any size.
 
+use super::strings;
 use super::tokens::{self, Fault, Lead, Number};
 use crate::limits::MAX_DEPTH;
 use crate::profile::Kind;
@@ -24,6 +25,7 @@ pub enum Stop {
     Invalid(Fault),
     TooDeep,
     TooManyPaths,
+    PathsTooLong,
 }
 
 /// Tokens are passed as they are written, strings with their quotes. The defaults make `()` a validator.
@@ -155,7 +157,7 @@ fn value<V: Visitor>(
     let mut opened = None;
     let first = text[at];
     let after = if first == b'"' {
-        let after = tokens::string_end(text, at)?;
+        let after = strings::string_end(text, at)?;
         visitor.string(&text[at..after], start);
         after
     } else if first.is_ascii_digit() || (first == b'-' && text[at + 1] != b'I') {
@@ -238,7 +240,7 @@ fn unexpected_member<V: Visitor>(
     if text[key.at] != b'"' {
         return Err(Fault { at: key.at, cause: "a key in double quotes is expected" }.into());
     }
-    let key_end = tokens::string_end(text, key.at)?;
+    let key_end = strings::string_end(text, key.at)?;
     let colon = after_space(text, Cursor { at: key_end, line: key.line });
     if text[colon.at] != b':' {
         return Err(Fault { at: colon.at, cause: "a colon is expected after a key" }.into());

@@ -4,7 +4,7 @@ use super::parser::{Cursor, Parser, Stop, Visitor};
 use super::tokens::{self, Fault};
 use super::window::{WINDOW_BYTES, Window};
 use crate::error::Error;
-use crate::limits::{MAX_DEPTH, MAX_HELD_BYTES, MAX_PATHS, MAX_TOKEN_BYTES};
+use crate::limits::{MAX_DEPTH, MAX_HELD_BYTES, MAX_PATHS, MAX_TOKEN_BYTES, paths_too_long};
 
 pub struct Stream<'a> {
     pub window: Window<'a>,
@@ -94,6 +94,7 @@ impl<'a> Stream<'a> {
             Stop::TooDeep => {
                 (cursor.line, format!("objects and arrays nest deeper than the limit of {MAX_DEPTH} levels"))
             }
+            Stop::PathsTooLong => (cursor.line, paths_too_long()),
             Stop::TooManyPaths => (
                 cursor.line,
                 format!(

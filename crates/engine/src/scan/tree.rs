@@ -10,8 +10,9 @@ use hashbrown::HashTable;
 use super::numbers;
 use super::parser::{Container, Cursor, Stop, Visitor};
 use super::records::RecordSink;
-use super::tokens::{self, Lead, Number};
-use crate::limits::{MAX_KEYS, MAX_PATHS, MAX_POSITIONS};
+use super::strings;
+use super::tokens::{Lead, Number};
+use crate::limits::{MAX_KEYS, MAX_PATH_BYTES, MAX_PATHS, MAX_POSITIONS};
 use crate::path::{Path, Segment};
 use crate::profile::{Kind, PathProfile, Place, SAMPLES_PER_KIND, Sighting, StringForms, Tally, key_weight};
 
@@ -26,6 +27,8 @@ pub struct Tree {
     slots: Vec<Slot>,
     /// Each slot's parent, and its name there.
     names: Vec<(u32, Segment)>,
+    /// The size of each slot's path, and the sum of those so far.
+    path_sizes: Vec<(usize, usize)>,
     /// Slots by the hash of their parent and name.
     index: HashTable<u32>,
     hasher: foldhash::fast::RandomState,
@@ -75,6 +78,7 @@ impl Tree {
             unfolded: unfolded.to_vec(),
             slots: vec![Slot::new()],
             names: vec![(ROOT, Segment::AnyKey)],
+            path_sizes: vec![(0, 0)],
             index: HashTable::new(),
             hasher: foldhash::fast::RandomState::default(),
             sightings: Vec::new(),
@@ -138,6 +142,12 @@ impl Tree {
         if self.slots.len() > MAX_PATHS {
             return Err(Stop::TooManyPaths);
         }
+        let size = self.path_sizes[parent as usize].0 + name.size();
+        let sum = self.path_sizes[self.slots.len() - 1].1 + size;
+        if sum > MAX_PATH_BYTES {
+            return Err(Stop::PathsTooLong);
+        }
+        self.path_sizes.push((size, sum));
         self.slots.push(Slot::new());
         self.names.push((parent, name));
         Ok(self.slots.len() as u32 - 1)
@@ -161,7 +171,7 @@ impl Tree {
     /// The slot for a key that is new or written with escapes.
     #[cold]
     fn rare_key(&mut self, parent: u32, token: &[u8]) -> Result<u32, Stop> {
-        let key = tokens::key_text(token);
+        let key = strings::key_text(token);
         if let Some(slot) = self.find_key(parent, key.as_bytes()) {
             return Ok(slot);
         }
@@ -226,6 +236,7 @@ impl RecordSink for Tree {
         std::mem::swap(&mut self.slots, &mut self.saved_slots);
         let count = self.slots.len();
         self.names.truncate(count);
+        self.path_sizes.truncate(count);
         self.index.retain(|slot| (*slot as usize) < count);
         self.sightings.truncate(self.saved_sightings);
         (self.current, self.depth) = (ROOT, 0);

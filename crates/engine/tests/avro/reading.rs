@@ -157,7 +157,11 @@ fn a_file_is_known_by_its_content_whatever_its_name() {
     let commented = format!("/* Licence. */\r\n{schema:#} // The end.").into_bytes();
     for content in [avro(&schema, json!([{"n": 1}])), commented] {
         for name in ["part-0", "a.json", "a.avsc", "a.avro", "a.txt", "données d'été.AVRO"] {
-            assert_eq!(columns(&designed(&[(name, content.clone())], &Settings::default())), ["n int"], "{name}");
+            assert_eq!(
+                columns(&designed(&[(name, content.clone())], &Settings::default())),
+                ["n int"],
+                "{name}"
+            );
         }
     }
     let records = designed(&[("a.avro", b"{\"n\": 1}\n".to_vec())], &Settings::default());

@@ -2,6 +2,7 @@
 
 mod edits;
 mod files;
+mod limits;
 mod profiles;
 mod project;
 mod scanner;

@@ -1,5 +1,7 @@
 //! Findings about edits: what they lose, and which could not be made.
 
+use std::collections::{HashMap, HashSet};
+
 use super::reading::COMMENT_LENGTH;
 use super::risk;
 use super::walk::{Refusal, Walker};
@@ -34,23 +36,40 @@ pub fn report(
             });
         }
     }
+    let refused: HashSet<&Path> = walker.refusals.iter().map(|(slot, _)| &slot.path).collect();
     for path in walker.mixed.iter().filter(|path| edits.mixed_kinds_at(path) == MixedKinds::Union) {
-        if !walker.refusals.iter().any(|(slot, _)| slot.path == *path) {
+        if !refused.contains(path) {
             let message =
                 "In a uniontype, a number in quotes takes the branch for numbers, so 007 reads as 7.";
             findings.push(Finding::warning(Code::DataLoss, message).at(path));
         }
     }
-    findings.retain(|finding| !is_settled(finding, &walker));
+    let retyped =
+        walker.changes.iter().map(|(slot, ..)| slot).filter(|slot| !matches!(slot.role, Role::Added(_)));
+    let retyped: HashSet<&Path> = retyped.map(|slot| &slot.path).collect();
+    findings.retain(|finding| !is_settled(finding, edits, &retyped));
+    let is_edited = !(edits.fields.is_empty() && walker.changes.is_empty());
+    let nodes = if is_edited { walker.schema.nodes() } else { HashMap::new() };
     for field in &edits.fields {
-        findings.extend(about(field, &mut walker));
+        findings.extend(about(field, nodes.get(&field.path).copied(), &mut walker));
     }
     findings.extend(walker.refusals.iter().map(|(slot, refusal)| not_applied(slot, refusal, &walker)));
 
+    let mut answers: HashMap<&Path, Vec<(&Change, &Answer)>> = HashMap::new();
+    for (question, answer) in &survey.counts {
+        answers.entry(&question.path).or_default().push((&question.change, answer));
+    }
     let mut questions = Vec::new();
     for (slot, change, node) in &walker.changes {
-        let question = Question { path: innermost_path(&slot.path, &walker), change: change.clone() };
-        let (finding, is_open) = loss(&question, node, survey);
+        let question = Question {
+            path: innermost_path(&slot.path, nodes.get(&slot.path).copied()),
+            change: change.clone(),
+        };
+        let (finding, is_open) =
+            match answers.get(&question.path).into_iter().flatten().find(|(asked, _)| *asked == change) {
+                Some((_, answer)) => (counted_loss(answer, change), false),
+                None => loss(change, node, survey),
+            };
         findings.extend(finding.map(|finding| finding.at(&slot.path).fix(way_back(slot, edits))));
         questions.extend((is_open && !survey.json.has_stored_files()).then_some(question));
     }
@@ -58,12 +77,10 @@ pub fn report(
 }
 
 /// The user has answered what the finding asks.
-fn is_settled(finding: &Finding, walker: &Walker) -> bool {
+fn is_settled(finding: &Finding, edits: &Edits, retyped: &HashSet<&Path>) -> bool {
     let Some(path) = finding.path.as_ref().map(Path::owner) else { return false };
-    let edits = walker.edits;
     let field = edits.of(&path, Role::Original);
-    let is_typed =
-        walker.changes.iter().any(|(slot, ..)| slot.path == path && !matches!(slot.role, Role::Added(_)));
+    let is_typed = retyped.contains(&path);
     let is_text = path.ancestors().any(|path| edits.shape(&path) == Some(Shape::Json));
     match finding.code {
         Code::Renamed if field.is_some_and(|field| field.name.is_some()) => true,
@@ -78,14 +95,14 @@ fn is_settled(finding: &Finding, walker: &Walker) -> bool {
     }
 }
 
-fn about(field: &FieldEdits, walker: &mut Walker) -> Option<Finding> {
+fn about(field: &FieldEdits, node: Option<&Node>, walker: &mut Walker) -> Option<Finding> {
     let (edits, path, slot) = (walker.edits, &field.path, field.slot());
     let is_added = matches!(field.role, Role::Added(_));
     let is_hidden_on_purpose = path.parent().ancestors().any(|above| {
         !is_added
             && (edits.leaves_out(&above) || matches!(edits.shape(&above), Some(Shape::Json | Shape::Map)))
     });
-    let finding = match walker.schema.node(path) {
+    let finding = match node {
         _ if is_hidden_on_purpose && (!field.left_out || edits.leaves_out(&path.parent())) => return None,
         None if !is_hidden_on_purpose => {
             let message =
@@ -151,8 +168,8 @@ fn way_back(slot: &Slot, edits: &Edits) -> Option<Fix> {
     }))
 }
 
-fn innermost_path(path: &Path, walker: &Walker) -> Path {
-    let (mut path, mut node) = (path.clone(), walker.schema.node(path));
+fn innermost_path(path: &Path, mut node: Option<&Node>) -> Path {
+    let mut path = path.clone();
     while let Some(outer @ Node { data_type: Type::Array(_) | Type::Map(_), .. }) = node {
         let Some((segment, inner)) = outer.children().pop() else { break };
         (path, node) = (path.child(segment), Some(inner));
@@ -161,11 +178,7 @@ fn innermost_path(path: &Path, walker: &Walker) -> Path {
 }
 
 /// What the change loses, and whether that is only a bound until the records are counted.
-fn loss(question: &Question, node: &Node, survey: &Survey) -> (Option<Finding>, bool) {
-    let change = &question.change;
-    if let Some((_, answer)) = survey.counts.iter().find(|(asked, _)| asked == question) {
-        return (counted_loss(answer, change), false);
-    }
+fn loss(change: &Change, node: &Node, survey: &Survey) -> (Option<Finding>, bool) {
     let warning = |message: String| Finding::warning(Code::DataLoss, message);
     if let (Reason::Declared, Type::Scalar(from)) = (node.reason, &node.data_type) {
         let is_safe = change.transform.is_none() && risk::widens(*from, change.to);
