@@ -1,7 +1,8 @@
 //! Picks the records out of a document that wraps them: the elements of one array, or the values at a path.
 
 use super::parser::{Container, Cursor, Stop, Visitor};
-use super::tokens::{self, Lead, Number};
+use super::strings;
+use super::tokens::{Lead, Number};
 use crate::path::Segment;
 use crate::profile::Kind;
 
@@ -92,7 +93,7 @@ impl<S: Visitor> Visitor for Envelope<'_, S> {
             return self.sink.member(key, lead, is_first);
         }
         self.step(|segment, _| match segment {
-            Segment::Key(wanted) => (*wanted == tokens::key_text(key)).then_some(1),
+            Segment::Key(wanted) => (*wanted == strings::key_text(key)).then_some(1),
             other => (*other == Segment::AnyKey).then_some(1),
         });
         Ok(())

@@ -6,6 +6,7 @@ mod numbers;
 mod parser;
 mod records;
 mod stream;
+mod strings;
 mod tokens;
 mod tree;
 mod window;
@@ -15,7 +16,8 @@ use std::io::Read;
 pub(crate) use boundary::next_value_start;
 pub(crate) use parser::{Container, Cursor, Stop, Visitor};
 pub(crate) use records::{RecordSink, read_records};
-pub(crate) use tokens::{Lead, Number, count_line_ends, key_text};
+pub(crate) use strings::key_text;
+pub(crate) use tokens::{Lead, Number, count_line_ends};
 
 use crate::error::Error;
 use crate::input::{Codec, Part};

@@ -9,6 +9,7 @@ mod reading;
 mod report;
 mod risk;
 mod sql;
+mod values;
 mod walk;
 
 pub(crate) use reading::as_read;
