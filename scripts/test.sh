@@ -68,9 +68,11 @@ test_browser() {
   need_browser_tests
   need_firefox
   install_private_hive
+  start_bigquery
   say "The built page in Chromium and Firefox"
   npm run --prefix tests/browser --if-present check
   npm test --prefix tests/browser
+  stop_servers
 }
 
 test_servers() {

@@ -9,6 +9,7 @@ pub mod browser;
 pub mod components;
 pub mod intake;
 pub mod jobs;
+pub mod live;
 pub mod protocol;
 pub mod session;
 mod units;

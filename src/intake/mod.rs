@@ -33,6 +33,10 @@ impl Chosen {
         Chosen { path: None, content: blob_of(text.as_bytes()) }
     }
 
+    pub fn named(path: String, text: &str) -> Chosen {
+        Chosen { path: Some(path), ..Chosen::text(text) }
+    }
+
     pub fn label(&self) -> String {
         self.path.clone().unwrap_or_else(|| "pasted text".to_owned())
     }

@@ -3,6 +3,7 @@
 //! The SQL and the comparison are here. The caller supplies the [`Cluster`] that carries them out.
 
 mod avro;
+mod describe;
 mod json;
 mod profiling;
 mod report;
@@ -12,13 +13,13 @@ mod task;
 mod verify;
 
 pub use profiling::{Profiled, Profiling};
+pub use describe::{Description, describe, select_some};
 pub use report::{Place, Problem, ProblemKind, Report};
 pub use sample::{SampleFile, Sampling};
 pub use scratch::Scratch;
 pub use task::Task;
 pub use verify::{DEFAULT_SAMPLE, Scope, Verification};
 
-use crate::render::sql::quoted;
 use crate::target::Engine;
 
 /// Each cell as the server prints it. `None` is NULL.
@@ -62,22 +63,8 @@ impl Engine {
     }
 }
 
-/// The query for a live table's `CREATE` statement, a line in each row.
-pub fn show_create(database: &str, table: &str) -> String {
-    format!("SHOW CREATE TABLE {}.{}", quoted(database), quoted(table))
-}
-
-/// The query for a live table's partitions, which fails if it has no partition columns.
-pub fn show_partitions(database: &str, table: &str) -> String {
-    format!("SHOW PARTITIONS {}.{}", quoted(database), quoted(table))
-}
-
-pub fn select_some(database: &str, table: &str) -> String {
-    format!("SELECT * FROM {}.{} LIMIT 100", quoted(database), quoted(table))
-}
-
 /// Every row of a result that is known to be short.
-pub async fn all_rows(cluster: &impl Cluster, query: &str) -> Result<Vec<Cells>, Fault> {
+async fn all_rows(cluster: &impl Cluster, query: &str) -> Result<Vec<Cells>, Fault> {
     let (mut result, mut all) = (cluster.query(query).await?, Vec::new());
     loop {
         match cluster.fetch(&mut result).await? {

@@ -56,12 +56,14 @@ choice! {
 impl Report {
     /// What was read, and the verdict, in a sentence or two.
     pub fn summary(&self) -> String {
-        let verdict = if self.problems.is_empty() { "Verified: the table lost nothing." } else { "Not verified." };
+        let verdict =
+            if self.problems.is_empty() { "Verified: the table lost nothing." } else { "Not verified." };
         if self.records == 0 {
             return verdict.to_owned();
         }
         let sample = if self.is_sample { "a sample of " } else { "" };
-        let partition = self.partition.as_ref().map(|name| format!(" of the partition {name}")).unwrap_or_default();
+        let partition =
+            self.partition.as_ref().map(|name| format!(" of the partition {name}")).unwrap_or_default();
         let (records, files) = (counted(self.records, "record"), counted(self.files, "file"));
         format!("{verdict} It was tried on {sample}{records} in {files}{partition}.")
     }
@@ -79,10 +81,12 @@ impl Report {
     /// A table over no data proves nothing, so that is a problem too.
     pub(super) fn finished(mut self) -> Report {
         if self.records == 0 && self.problems.is_empty() {
-            let cause = "no record was found. Check the location, and that the files lie where the script expects";
+            let cause =
+                "no record was found. Check the location, and that the files lie where the script expects";
             self.add(ProblemKind::NoData, String::new(), None, cause.to_owned());
         }
-        let of_kind = |kind: &ProblemKind| Vec::from_iter(self.problems.iter().filter(|it| it.kind == *kind).cloned());
+        let of_kind =
+            |kind: &ProblemKind| Vec::from_iter(self.problems.iter().filter(|it| it.kind == *kind).cloned());
         Report { problems: ProblemKind::ALL.iter().flat_map(of_kind).collect(), ..self }
     }
 }

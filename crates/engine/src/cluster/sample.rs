@@ -22,7 +22,7 @@ pub struct Sampling {
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct SampleFile {
-    /// Below the location, so that its folders show the partitions.
+    /// As if the folder at the location had been dropped, so that its subfolders show the partitions.
     pub path: String,
     pub text: String,
 }
@@ -50,10 +50,9 @@ impl Sampling {
                 break;
             }
             for row in &rows {
-                let (path, line) = (
-                    below_location(cell(row, 0), &self.location, self.scratch.server == Engine::Spark),
-                    cell(row, 1),
-                );
+                let below = below_location(cell(row, 0), &self.location, self.scratch.server == Engine::Spark);
+                let folder = self.location.rsplit('/').next().unwrap_or_default();
+                let (path, line) = (format!("{folder}/{below}"), cell(row, 1));
                 bytes += line.len();
                 match files.last_mut().filter(|file| file.path == path) {
                     Some(file) => file.text.extend([line, "\n"]),

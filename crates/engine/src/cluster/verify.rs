@@ -41,17 +41,29 @@ pub struct Verification {
 pub(super) struct Slice(Vec<String>);
 
 impl Verification {
-    pub fn new(survey: &Survey, settings: &Settings, mut scratch: Scratch, scope: Scope) -> Result<Verification, Error> {
+    pub fn new(
+        survey: &Survey,
+        settings: &Settings,
+        mut scratch: Scratch,
+        scope: Scope,
+    ) -> Result<Verification, Error> {
         if !survey.ddl.is_empty() {
-            return Err(Error::Usage("only a new table can be verified, and a CREATE TABLE is among the inputs".into()));
+            return Err(Error::Usage(
+                "only a new table can be verified, and a CREATE TABLE is among the inputs".into(),
+            ));
         } else if given(&settings.location).is_none() {
             return Err(Error::Usage("verifying needs the location of the files on the cluster".into()));
         }
         let mut notes = Vec::new();
-        let mut trial = Settings { table: Some(scratch.table.to_string()), partition_by: Vec::new(), ..settings.clone() };
-        if !matches!(settings.format, None | Some(Format::Json | Format::Avro)) || !settings.partition_by.is_empty() {
+        let mut trial =
+            Settings { table: Some(scratch.table.to_string()), partition_by: Vec::new(), ..settings.clone() };
+        if !matches!(settings.format, None | Some(Format::Json | Format::Avro))
+            || !settings.partition_by.is_empty()
+        {
             trial.format = None;
-            notes.push("Only the table over the files was tried. Nothing was copied or loaded from it.".to_owned());
+            notes.push(
+                "Only the table over the files was tried. Nothing was copied or loaded from it.".to_owned(),
+            );
         }
         if scope.limit.is_some() && scope.partition.is_none() {
             // Adding a partition makes its folder, and a range of days may name many that do not exist.
@@ -59,7 +71,9 @@ impl Verification {
         }
         let mut design = design(survey, &trial)?;
         if design.convert.is_some() {
-            notes.push("The script is for converted files, so those must be what lies at the location.".to_owned());
+            notes.push(
+                "The script is for converted files, so those must be what lies at the location.".to_owned(),
+            );
         }
 
         let mut tables = Vec::new();
@@ -69,7 +83,8 @@ impl Verification {
             }
             scratch.add(step)?;
         }
-        let first = tables.first().ok_or_else(|| Error::Usage("the script makes no table to verify".into()))?;
+        let first =
+            tables.first().ok_or_else(|| Error::Usage("the script makes no table to verify".into()))?;
         if scope.partition.is_some() && first.partition_columns.is_empty() {
             return Err(Error::Usage("a partition was named, but the table has no partitions".into()));
         }
@@ -112,7 +127,9 @@ impl Verification {
         let newest_first = known.iter().rev().filter_map(|name| Some((name, Slice(values_of(name, &keys)?))));
         if let Some(wanted) = &self.scope.partition {
             let values = values_of(wanted.trim().trim_matches('/'), &keys);
-            let Some((name, slice)) = newest_first.into_iter().find(|(_, slice)| Some(&slice.0) == values.as_ref()) else {
+            let Some((name, slice)) =
+                newest_first.into_iter().find(|(_, slice)| Some(&slice.0) == values.as_ref())
+            else {
                 let known = listed(&Vec::from_iter(known.iter().rev().cloned()));
                 return Err(Fault::Refused(format!("the table has no partition {wanted}. It has: {known}")));
             };
@@ -124,7 +141,11 @@ impl Verification {
         for (name, slice) in usual.into_iter().chain(odd).take(PARTITIONS_TRIED) {
             let probe = match &self.lines {
                 Some(lines) => format!("SELECT 1 FROM {lines}{} LIMIT 1", slice.filter(&keys)),
-                None => format!("SELECT 1 FROM {}{} LIMIT 1", self.design.table, slice.filter(&self.design.folders.columns)),
+                None => format!(
+                    "SELECT 1 FROM {}{} LIMIT 1",
+                    self.design.table,
+                    slice.filter(&self.design.folders.columns)
+                ),
             };
             if refusal(all_rows(cluster, &probe).await)?.is_ok_and(|rows| rows.is_empty()) {
                 continue;
@@ -141,7 +162,11 @@ impl Slice {
     pub fn filter(&self, keys: &[String]) -> String {
         let test = |(key, value): (&String, &String)| {
             let (key, literal) = (sql::quoted(key), sql::literal(value));
-            if value == DEFAULT_PARTITION { format!("({key} = {literal} OR {key} IS NULL)") } else { format!("{key} = {literal}") }
+            if value == DEFAULT_PARTITION {
+                format!("({key} = {literal} OR {key} IS NULL)")
+            } else {
+                format!("{key} = {literal}")
+            }
         };
         let tests: Vec<String> = keys.iter().zip(&self.0).map(test).collect();
         if tests.is_empty() { String::new() } else { format!(" WHERE {}", tests.join(" AND ")) }
@@ -150,5 +175,8 @@ impl Slice {
 
 /// A `LIMIT` clause with a space before it, or nothing. The engines count it in 32 bits.
 pub(super) fn limit_clause(limit: Option<u64>) -> String {
-    limit.and_then(|limit| i32::try_from(limit).ok()).map(|limit| format!(" LIMIT {limit}")).unwrap_or_default()
+    limit
+        .and_then(|limit| i32::try_from(limit).ok())
+        .map(|limit| format!(" LIMIT {limit}"))
+        .unwrap_or_default()
 }

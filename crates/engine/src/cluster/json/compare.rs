@@ -38,7 +38,9 @@ fn gathered<'a>(value: &'a Value, path: &[Segment]) -> Cow<'a, Value> {
     let Some((segment, rest)) = path.split_first() else { return Cow::Borrowed(value) };
     let found = match (segment, value) {
         (Segment::Element, Value::Array(elements)) => {
-            return Cow::Owned(Value::Array(elements.iter().map(|element| gathered(element, rest).into_owned()).collect()));
+            return Cow::Owned(Value::Array(
+                elements.iter().map(|element| gathered(element, rest).into_owned()).collect(),
+            ));
         }
         (Segment::Position(position), Value::Array(elements)) => elements.get(*position as usize),
         (Segment::Key(key), _) => member(value, key),
@@ -54,23 +56,41 @@ fn value(written: &Value, returned: &Value, sql_type: &SqlType, column: &Column,
             for field in fields {
                 let path = field.source.segments();
                 let name = |name: &str| member(returned, name);
-                let returned = name(&field.name).or_else(|| name(&field.name.to_lowercase())).unwrap_or(&Value::Null);
-                value(&gathered(written, &path[path.len().saturating_sub(1)..]), returned, &field.sql_type, field, differs);
+                let returned =
+                    name(&field.name).or_else(|| name(&field.name.to_lowercase())).unwrap_or(&Value::Null);
+                value(
+                    &gathered(written, &path[path.len().saturating_sub(1)..]),
+                    returned,
+                    &field.sql_type,
+                    field,
+                    differs,
+                );
             }
             true
         }
-        (SqlType::Array(element), Value::Array(written), Value::Array(returned)) if written.len() == returned.len() => {
-            written.iter().zip(returned).for_each(|(written, returned)| value(written, returned, element, column, differs));
+        (SqlType::Array(element), Value::Array(written), Value::Array(returned))
+            if written.len() == returned.len() =>
+        {
+            written
+                .iter()
+                .zip(returned)
+                .for_each(|(written, returned)| value(written, returned, element, column, differs));
             true
         }
-        (SqlType::Map(entry), Value::Object(written), Value::Object(returned)) if same_keys(written, returned) => {
-            written.iter().zip(returned).for_each(|((_, written), (_, returned))| value(written, returned, entry, column, differs));
+        (SqlType::Map(entry), Value::Object(written), Value::Object(returned))
+            if same_keys(written, returned) =>
+        {
+            written
+                .iter()
+                .zip(returned)
+                .for_each(|((_, written), (_, returned))| value(written, returned, entry, column, differs));
             true
         }
         (SqlType::Scalar(scalar), ..) => same_scalar(written, returned, *scalar, column.change.as_ref()),
         (SqlType::JsonText, ..) => same_scalar(written, returned, Scalar::String, column.change.as_ref()),
         // Values of the other kinds have columns of their own.
-        (SqlType::Array(_), Value::Array(_), _) | (SqlType::Struct(_) | SqlType::Map(_), Value::Object(_), _) => false,
+        (SqlType::Array(_), Value::Array(_), _)
+        | (SqlType::Struct(_) | SqlType::Map(_), Value::Object(_), _) => false,
         _ => matches!(column.role, Role::Kind(_)) && *returned == Value::Null,
     };
     if !is_same {
@@ -84,8 +104,12 @@ fn same_scalar(written: &Value, returned: &Value, scalar: Scalar, change: Option
     if let Some(change @ Change { transform: Some(transform), .. }) = change {
         return match cast::apply(change, written) {
             Some(made) if made.value == Value::Null => *returned == Value::Null,
-            Some(_) if matches!(transform, Transform::Only(_) | Transform::Except(_)) => same_scalar(written, returned, scalar, None),
-            Some(made) if made.is_whole || matches!(transform, Transform::Labels { .. }) => same_scalar(&made.value, returned, scalar, None),
+            Some(_) if matches!(transform, Transform::Only(_) | Transform::Except(_)) => {
+                same_scalar(written, returned, scalar, None)
+            }
+            Some(made) if made.is_whole || matches!(transform, Transform::Labels { .. }) => {
+                same_scalar(&made.value, returned, scalar, None)
+            }
             _ => false,
         };
     }
@@ -93,7 +117,8 @@ fn same_scalar(written: &Value, returned: &Value, scalar: Scalar, change: Option
     match (scalar, written) {
         _ if *returned == Value::Null => false,
         (Scalar::Boolean | Scalar::Date | Scalar::Timestamp, _) => {
-            let read = |value| cast::cast(value, scalar, 9).filter(|cast| cast.is_whole).map(|cast| cast.value);
+            let read =
+                |value| cast::cast(value, scalar, 9).filter(|cast| cast.is_whole).map(|cast| cast.value);
             read(written).is_some_and(|written| Some(written) == read(returned))
         }
         (_, Value::Number(written)) => same_number(written, &text),
@@ -102,7 +127,9 @@ fn same_scalar(written: &Value, returned: &Value, scalar: Scalar, change: Option
         }
         (Scalar::String | Scalar::Varchar(_), _) => written.text() == text,
         // The zeros of "007" are part of what it says.
-        (_, Value::String(written)) => !matches!(written.as_bytes(), [b'0', b'0'..=b'9', ..]) && same_number(written, &text),
+        (_, Value::String(written)) => {
+            !matches!(written.as_bytes(), [b'0', b'0'..=b'9', ..]) && same_number(written, &text)
+        }
         _ => false,
     }
 }
@@ -121,12 +148,16 @@ fn same_number(written: &str, returned: &str) -> bool {
 /// In JSON text a number may have gained quotes: that is how a view keeps all of its digits.
 fn same_json(written: &Value, returned: &Value) -> bool {
     match (written, returned) {
-        (Value::Number(written), Value::Number(returned) | Value::String(returned)) => same_number(written, returned),
+        (Value::Number(written), Value::Number(returned) | Value::String(returned)) => {
+            same_number(written, returned)
+        }
         (Value::Array(written), Value::Array(returned)) => {
-            written.len() == returned.len() && written.iter().zip(returned).all(|(one, other)| same_json(one, other))
+            written.len() == returned.len()
+                && written.iter().zip(returned).all(|(one, other)| same_json(one, other))
         }
         (Value::Object(written), Value::Object(returned)) => {
-            same_keys(written, returned) && written.iter().zip(returned).all(|((_, one), (_, other))| same_json(one, other))
+            same_keys(written, returned)
+                && written.iter().zip(returned).all(|((_, one), (_, other))| same_json(one, other))
         }
         _ => written == returned,
     }

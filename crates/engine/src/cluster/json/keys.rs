@@ -60,7 +60,7 @@ impl Keys {
             path.push(found.map_or(own, |(segment, _)| segment.clone()));
             match found {
                 Some((_, keys)) => keys.visit(value, path, unknown),
-                None if *value != Value::Null => unknown(path.iter().cloned().collect(), value),
+                None if holds_a_scalar(value) => unknown(path.iter().cloned().collect(), value),
                 None => {}
             }
             path.pop();
@@ -69,10 +69,14 @@ impl Keys {
             _ if self.is_whole => {}
             Value::Object(members) if !self.takes_arrays() => {
                 self.respell(members);
-                members.iter_mut().for_each(|(key, value)| visit(Segment::Key(key.clone()), Segment::AnyKey, value));
+                members
+                    .iter_mut()
+                    .for_each(|(key, value)| visit(Segment::Key(key.clone()), Segment::AnyKey, value));
             }
             Value::Array(elements) if self.takes_arrays() => {
-                (0..).zip(elements).for_each(|(index, value)| visit(Segment::Position(index), Segment::Element, value));
+                (0..)
+                    .zip(elements)
+                    .for_each(|(index, value)| visit(Segment::Position(index), Segment::Element, value));
             }
             // A value of another kind than its column is the comparison's to report.
             _ => {}
@@ -84,7 +88,8 @@ impl Keys {
             let is_known = self.children.contains_key(&Segment::Key(key.clone()));
             (!is_known).then(|| self.by_lower_case.get(&key.to_lowercase())).flatten()
         };
-        let changes: Vec<(String, &String)> = members.iter().filter_map(|(key, _)| Some((key.clone(), respelling(key)?))).collect();
+        let changes: Vec<(String, &String)> =
+            members.iter().filter_map(|(key, _)| Some((key.clone(), respelling(key)?))).collect();
         if changes.is_empty() {
             return;
         }
@@ -97,5 +102,15 @@ impl Keys {
             }
         }
         members.extend(by_key);
+    }
+}
+
+/// A key that is only ever NULL or empty has no type, and a table may leave it out on purpose.
+fn holds_a_scalar(value: &Value) -> bool {
+    match value {
+        Value::Null => false,
+        Value::Array(elements) => elements.iter().any(holds_a_scalar),
+        Value::Object(members) => members.iter().any(|(_, member)| holds_a_scalar(member)),
+        _ => true,
     }
 }

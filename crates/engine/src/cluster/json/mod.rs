@@ -19,12 +19,21 @@ use pairing::{LOOK_AHEAD, Pairing};
 /// Where a row of the raw table is a whole file, a sample takes no more than this.
 const MOST_DOCUMENTS: u64 = 20;
 
-pub async fn check(work: &Verification, lines: &TableName, slice: &Slice, cluster: &impl Cluster, report: &mut Report) -> Result<(), Fault> {
+pub async fn check(
+    work: &Verification,
+    lines: &TableName,
+    slice: &Slice,
+    cluster: &impl Cluster,
+    report: &mut Report,
+) -> Result<(), Fault> {
     let Verification { design, scratch, scope, .. } = work;
     let stored = &design.columns[..design.columns.len().saturating_sub(design.folders.columns.len())];
     let mut pairing = Pairing::new(stored, &work.edits);
     for column in stored.iter().filter(|column| !is_comparable(column)) {
-        report.notes.push(format!("{} was read but not compared, as the server does not print it exactly.", column.name));
+        report.notes.push(format!(
+            "{} was read but not compared, as the server does not print it exactly.",
+            column.name
+        ));
     }
 
     let are_documents = scratch.reads_documents(&work.tables[0]);
@@ -41,10 +50,14 @@ pub async fn check(work: &Verification, lines: &TableName, slice: &Slice, cluste
 
     loop {
         if let Some(result) = raw.as_mut().filter(|_| pairing.needs_lines()) {
-            cluster.announce(&format!("Comparing: {} so far", crate::wording::counted(report.records, "record")));
+            cluster.announce(&format!(
+                "Comparing: {} so far",
+                crate::wording::counted(report.records, "record")
+            ));
             let rows = cluster.fetch(result).await?;
             for row in &rows {
-                report.is_sample |= most_lines == Some(pairing.lines_read()) || scope.limit.is_some_and(|most| report.records >= most);
+                report.is_sample |= most_lines == Some(pairing.lines_read())
+                    || scope.limit.is_some_and(|most| report.records >= most);
                 if !report.is_sample {
                     pairing.add_line(cell(row, 0), cell(row, 1), report);
                 }

@@ -101,7 +101,12 @@ impl<'a> Pairing<'a> {
         }
         match rest {
             "" => {}
-            "{" | "[" => report.add(ProblemKind::RowLost, String::new(), Some(&self.place), "a record is spread over several lines".into()),
+            "{" | "[" => report.add(
+                ProblemKind::RowLost,
+                String::new(),
+                Some(&self.place),
+                "a record is spread over several lines".into(),
+            ),
             _ => self.passed_over.add(&self.place),
         }
         let count = values.len();
@@ -111,7 +116,13 @@ impl<'a> Pairing<'a> {
             });
             report.records += 1;
             let (place, after) = (self.place.clone(), std::mem::take(&mut self.other_lines));
-            self.records.push_back(Record { value, place, followers: count - index - 1, is_first_in_line: index == 0, after });
+            self.records.push_back(Record {
+                value,
+                place,
+                followers: count - index - 1,
+                is_first_in_line: index == 0,
+                after,
+            });
         }
     }
 
@@ -157,7 +168,10 @@ impl<'a> Pairing<'a> {
     /// Gives the number of rows that were looked at.
     pub fn finish(self, report: &mut Report) -> u64 {
         if let OtherLines { count, first: Some(place) } = self.passed_over {
-            report.notes.push(format!("Text that is no record was passed over in {}, first at {place}.", counted(count as u64, "line")));
+            report.notes.push(format!(
+                "Text that is no record was passed over in {}, first at {place}.",
+                counted(count as u64, "line")
+            ));
         }
         self.rows_used
     }
@@ -172,18 +186,29 @@ impl<'a> Pairing<'a> {
         }
         // Two pairs are weighed, so that one likeness by chance does not decide.
         let cost = |(records, rows): (usize, usize)| {
-            Some(self.differences(records, rows)? + self.differences(records + 1, rows + 1).unwrap_or(self.usual_differences))
+            Some(
+                self.differences(records, rows)?
+                    + self.differences(records + 1, rows + 1).unwrap_or(self.usual_differences),
+            )
         };
         let hinted = [(0, after.count), (followers + 1, 0)];
         let near = (1..=LOOK_AHEAD).flat_map(|distance| [(distance, 0), (0, distance)]);
-        let shifts = hinted.into_iter().chain(near).filter(|(records, rows)| self.differences(*records, *rows).is_some_and(|there| there < here));
+        let shifts = hinted
+            .into_iter()
+            .chain(near)
+            .filter(|(records, rows)| self.differences(*records, *rows).is_some_and(|there| there < here));
         let costs = [(0, 0)].into_iter().chain(shifts).filter_map(|shift| Some((cost(shift)?, shift)));
         costs.min_by_key(|(cost, _)| *cost).map_or((0, 0), |(_, shift)| shift)
     }
 
     fn differences(&self, record: usize, row: usize) -> Option<usize> {
         let mut count = 0;
-        compare::record(&self.records.get(record)?.value, self.rows.get(row)?, self.columns, &mut |_, _, _, _| count += 1);
+        compare::record(
+            &self.records.get(record)?.value,
+            self.rows.get(row)?,
+            self.columns,
+            &mut |_, _, _, _| count += 1,
+        );
         Some(count)
     }
 
@@ -194,19 +219,26 @@ impl<'a> Pairing<'a> {
         compare::record(&record.value, &row, self.columns, &mut |kind, column, written, returned| {
             self.usual_differences += 1;
             let read = if *returned == Value::Null { "NULL".to_owned() } else { shown(returned, column) };
-            let example = format!("{} was read as {read} in {}", written.excerpt(), column.sql_type.short_text());
+            let example =
+                format!("{} was read as {read} in {}", written.excerpt(), column.sql_type.short_text());
             report.add(kind, column.source.to_string(), Some(&record.place), example);
         });
     }
 
     fn drop_records(&mut self, count: usize, report: &mut Report) {
         for Record { value, place, .. } in self.records.drain(..count) {
-            report.add(ProblemKind::RowLost, String::new(), Some(&place), format!("{} gave no row", value.excerpt()));
+            report.add(
+                ProblemKind::RowLost,
+                String::new(),
+                Some(&place),
+                format!("{} gave no row", value.excerpt()),
+            );
         }
     }
 
     fn drop_rows(&mut self, count: usize, report: &mut Report) {
-        let (before, near) = self.records.front().map_or((&self.other_lines, &self.place), |next| (&next.after, &next.place));
+        let (before, near) =
+            self.records.front().map_or((&self.other_lines, &self.place), |next| (&next.after, &next.place));
         for row in self.rows.drain(..count) {
             self.rows_used += 1;
             let example = format!("the table has the row {}", Value::Array(row).excerpt());

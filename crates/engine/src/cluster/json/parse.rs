@@ -3,8 +3,6 @@
 
 use std::collections::BTreeMap;
 
-
-
 use crate::limits::MAX_DEPTH;
 use crate::rows::Value;
 
@@ -44,7 +42,9 @@ fn value(rest: &mut &str, depth: usize) -> Option<Value> {
         return string(rest).map(Value::String);
     }
     let word;
-    (word, *rest) = rest.split_at(rest.find(|c: char| !c.is_ascii_alphanumeric() && !"+-.".contains(c)).unwrap_or(rest.len()));
+    (word, *rest) = rest.split_at(
+        rest.find(|c: char| !c.is_ascii_alphanumeric() && !"+-.".contains(c)).unwrap_or(rest.len()),
+    );
     match word {
         "null" => Some(Value::Null),
         "true" | "false" => Some(Value::Boolean(word == "true")),
