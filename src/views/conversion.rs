@@ -111,7 +111,14 @@ impl Converting {
         let basis = Memo::new(move |_| {
             let settings = session.settings.read();
             let is_reading = *session.state.read() == State::Reading;
-            (is_reading, settings.engine, settings.format, settings.edits.clone(), settings.avro.clone())
+            (
+                is_reading,
+                settings.engine,
+                settings.format,
+                settings.edits.clone(),
+                settings.avro.clone(),
+                settings.bigquery.types.clone(),
+            )
         });
         Effect::new(move || {
             basis.track();

@@ -1,13 +1,18 @@
 //! What the user sees. Each view takes the [`Session`], and keeps only its own looks as state.
 
+mod bigquery;
 mod conversion;
 mod counting;
 mod drop_target;
+mod evolution;
 mod findings;
+mod focus;
 mod folders;
 mod inspector;
+mod live;
 mod migrate;
 mod options;
+mod own_serde;
 mod panels;
 mod paste;
 mod preview;
@@ -50,6 +55,9 @@ pub fn App() -> impl IntoView {
 #[component]
 pub fn Page(session: Session) -> impl IntoView {
     let is_idle = move || *session.state.read() == State::Idle && session.panel.read().is_none();
+    provide_context(crate::live::Live::start());
+    let focus_was_here = StoredValue::new(false);
+    focus::follow_screen(session, Memo::new(move |_| is_idle()), focus_was_here);
     let tree = Tree::new(session);
     let open = UnsyncCallback::new(move |chosen| session.open(chosen));
     view! {
@@ -64,7 +72,7 @@ pub fn Page(session: Session) -> impl IntoView {
             </nav>
         </header>
         <Notice session />
-        <main>
+        <main on:focusin=move |_| focus_was_here.set_value(true)>
             <Show when=is_idle><Welcome session /></Show>
             <div class="workbench" hidden=is_idle>
                 <aside>

@@ -5,6 +5,7 @@ use leptos::prelude::*;
 use wasm_bindgen::JsCast;
 use web_sys::{Element, HtmlElement, KeyboardEvent, PointerEvent};
 
+use crate::browser;
 use crate::session::Session;
 
 /// In the order of their tabs. The first is open until the user chooses another.
@@ -19,10 +20,11 @@ pub const PANELS: &[Panel] = &[
     super::migrate::PANEL,
     super::live::VERIFY,
     super::live::CLUSTER,
+    super::bigquery::PANEL,
     super::own_serde::PANEL,
 ];
 
-const FIRST_HEIGHT_PIXELS: i32 = 210;
+const FIRST_HEIGHT_PIXELS: i32 = 224;
 const LEAST_HEIGHT_PIXELS: i32 = 34;
 const KEY_STEP_PIXELS: i32 = 48;
 
@@ -66,7 +68,7 @@ pub fn Panels(session: Session) -> impl IntoView {
             style:height=move || format!("{}px", height.get())
             node_ref=section
         >
-            {splitter(grow)}
+            {splitter(height, grow)}
             <header>
                 <div role="tablist" aria-label="Panels" on:keydown=|event| { step_tab(&event); }>
                     {PANELS.iter().map(|&panel| tab(session, panel, open)).collect_view()}
@@ -117,7 +119,7 @@ fn step_tab(event: &KeyboardEvent) -> Option<()> {
     next.focus().ok()
 }
 
-fn splitter(grow: impl Fn(i32) + Copy + 'static) -> impl IntoView {
+fn splitter(height: RwSignal<i32>, grow: impl Fn(i32) + Copy + 'static) -> impl IntoView {
     let on_move = move |event: PointerEvent| {
         if event_target::<Element>(&event).has_pointer_capture(event.pointer_id()) {
             grow(-event.offset_y());
@@ -132,6 +134,7 @@ fn splitter(grow: impl Fn(i32) + Copy + 'static) -> impl IntoView {
         <div
             role="separator"
             aria-label="Height of the panels"
+            aria-valuenow=move || (height.get() * 100 / browser::window_height().max(1) as i32).min(100)
             tabindex="0"
             on:pointerdown=|event| { event_target::<Element>(&event).set_pointer_capture(event.pointer_id()).ok(); }
             on:pointermove=on_move

@@ -11,7 +11,7 @@ use crate::session::{Reading, Session};
 
 pub const PANEL: Panel = Panel::new("Preview", panel);
 
-const PAGE_COLUMNS: usize = 40;
+pub const PAGE_COLUMNS: usize = 40;
 const CELL_BYTES: usize = 60;
 const TOOLTIP_BYTES: usize = 2000;
 
@@ -48,7 +48,7 @@ fn panel(session: Session) -> AnyView {
     content.into_any()
 }
 
-fn table(preview: &Preview, limit: RwSignal<usize>) -> AnyView {
+pub fn table(preview: &Preview, limit: RwSignal<usize>) -> AnyView {
     let shown = limit.get();
     let heading = |(name, type_text): &(String, String)| {
         view! { <th>{name.clone()}" "<span class="type">{type_text.clone()}</span></th> }

@@ -42,8 +42,8 @@ pub fn TableFields(session: Session) -> impl IntoView {
             {choice_select(
                 "Engine",
                 None,
-                move || Some(settings.read().engine),
-                move |engine| session.change(|settings| settings.engine = engine.unwrap_or_default()),
+                move || Some(session.survey.read().as_ref().map_or(settings.read().engine, |survey| settings.read().engine_for(survey))),
+                move |engine| session.change(|settings| settings.choose_engine(engine.unwrap_or_default())),
             )}
             {choice_select(
                 "Format",

@@ -2,7 +2,7 @@
 
 use super::avro::{self, Purpose};
 use super::field::all;
-use super::view::rebuilt;
+use super::view::named_struct;
 use super::{Field, Handler, Kind};
 use crate::design::{Draft, new_table};
 use crate::edits::Edits;
@@ -188,10 +188,13 @@ impl Load<'_> {
             return Some(value);
         }
         match (to, from) {
-            (SqlType::Struct(columns), SqlType::Struct(old)) => Some(rebuilt(
-                &value,
-                &self.members(field.fields(), columns, old, &format!("{value}."), source)?,
-            )),
+            // Hive 2 and 3 cannot tell whether a struct with a map is NULL.
+            (SqlType::Struct(columns), SqlType::Struct(old))
+                if !from.contains(&|it| matches!(it, SqlType::Map(_))) =>
+            {
+                let members = self.members(field.fields(), columns, old, &format!("{value}."), source)?;
+                Some(self.request.target.unless_null(&value, old, &named_struct(&members)))
+            }
             (SqlType::Scalar(to), SqlType::Scalar(from)) => {
                 let time = match (from, source) {
                     (Scalar::Timestamp, _) => value,

@@ -63,6 +63,12 @@ impl BigQuerySettings {
         (self.dataset, self.table) = (Some(reference.dataset), Some(reference.table));
     }
 
+    /// Only what is about the user's Hive and account, and not about one table.
+    pub fn for_another_table(&self) -> BigQuerySettings {
+        let BigQuerySettings { billing_project, temp_path, write_method, on_hive4, .. } = self.clone();
+        BigQuerySettings { billing_project, temp_path, write_method, on_hive4, ..BigQuerySettings::default() }
+    }
+
     /// What the settings say, then what the schema file does, and then placeholders and the Hive table's name.
     pub(super) fn reference(
         &self,

@@ -25,7 +25,7 @@ pub const TYPE_CHOICES: [&str; 11] = [
     "GEOGRAPHY",
 ];
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct TypeRow {
     /// 0 for a column.
     pub depth: usize,

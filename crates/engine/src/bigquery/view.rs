@@ -39,20 +39,20 @@ fn with_timestamps(field: &Field, column: &mut Column, value: &str, target: &Tar
         }
         SqlType::Struct(columns) => {
             let (mut members, mut is_changed) = (Vec::new(), false);
-            for (field, column) in field.members().iter().zip(columns) {
+            for (field, column) in field.members().iter().zip(columns.iter_mut()) {
                 let plain = format!("{value}.{}", sql::quoted(&column.name));
                 let typed = with_timestamps(field, column, &plain, target);
                 is_changed |= typed.is_some();
                 members.push((column.name.clone(), typed.unwrap_or(plain)));
             }
-            is_changed.then(|| rebuilt(value, &members))
+            is_changed.then(|| target.unless_null(value, columns, &named_struct(&members)))
         }
         _ => None,
     }
 }
 
-/// A struct of these names and expressions, or NULL where `value` is.
-pub fn rebuilt(value: &str, members: &[(String, String)]) -> String {
+/// A struct of these names and expressions.
+pub fn named_struct(members: &[(String, String)]) -> String {
     let arguments = members.iter().map(|(name, expression)| format!("{}, {expression}", sql::literal(name)));
-    format!("IF({value} IS NULL, NULL, {})", render::call("named_struct", &Vec::from_iter(arguments)))
+    render::call("named_struct", &Vec::from_iter(arguments))
 }

@@ -35,6 +35,11 @@ impl Bundle {
         Bundle { places, paths: needs_folders(&data).then(|| converted_paths(&data, to)) }
     }
 
+    /// For a reader that has no use for the folders.
+    pub fn in_one_file(self) -> Bundle {
+        Bundle { paths: None, ..self }
+    }
+
     pub fn write(&self, output: &mut dyn Write, convert: Convert) -> Result<(), Error> {
         let Some(paths) = &self.paths else { return convert(&self.places, output) };
         let mut archive = Archive::new(output);

@@ -1,5 +1,7 @@
 //! Folders, copies, imported statements and migrations, as far as they can be judged without a server.
 
+mod bigquery;
+mod bigquery_shapes;
 mod copies;
 mod folders;
 mod import;
