@@ -8,9 +8,11 @@ use crate::folders::Folders;
 use crate::import;
 use crate::migrate::{Migration, migrate};
 use crate::plan::{self, Column, Placing, Request, SideFile, TableName};
+use crate::project::Quirk;
 use crate::rows::Question;
 use crate::schema::Schema;
 use crate::settings::{Conversion, Format, Settings};
+use crate::sorting::Sorting;
 use crate::survey::Survey;
 use crate::target::Target;
 use crate::wording::counted;
@@ -44,11 +46,14 @@ pub struct Design {
     pub questions: Vec<Question>,
     pub(crate) target: &'static Target,
     pub(crate) respells_fractions: bool,
+    pub(crate) quirks: Vec<Quirk>,
+    pub(crate) stand_ins: Vec<crate::avro::StandIn>,
     pub(crate) steps: Vec<plan::Step>,
 }
 
 /// Costs in step with the number of paths, never with the data, so it can run on every change of a setting.
 pub fn design(survey: &Survey, settings: &Settings) -> Result<Design, Error> {
+    let settings = &*settings.for_input(survey);
     let mut findings = Vec::new();
     if survey.is_partial {
         let message = "Reading was stopped early. Keys and values in the rest of the data were not seen.";
@@ -78,14 +83,23 @@ fn written(
     let Draft { mut plan, schema, table, folders, migration, bigquery } = draft;
     plan::only_ddl::fit(&mut plan, request)?;
     let records = survey.records();
+    let partitions = &request.settings.accepted.partitions;
+    if !partitions.is_empty() && *partitions != folders.columns && migration.is_none() {
+        let message = format!(
+            "The project's table is partitioned by {}, and this script is not. Give the table's whole folder, or say where this one lies below it.",
+            crate::wording::listed(partitions)
+        );
+        findings.push(Finding::warning(Code::Layout, message));
+    }
 
-    findings.sort_by_key(|finding| finding.severity);
+    findings.order_by_key(|finding| finding.severity);
     let script = render::script(&header(request, records, survey, &findings), &plan.steps);
     let script = render::restyled(script, &request.settings.options);
-    let plan::Plan {
-        steps, questions, respells_fractions, columns, convert, side_files, avro_schema, ..
+    let plan::Plan { mut quirks, steps, questions, respells_fractions, columns, convert, side_files, avro_schema, ..
     } = plan;
+    quirks.extend(convert.map(|_| Quirk::Converted));
     Ok(Design {
+        quirks,
         script,
         findings,
         records,
@@ -101,6 +115,7 @@ fn written(
         questions,
         target: request.target,
         respells_fractions,
+        stand_ins: plan.stand_ins,
         steps,
     })
 }

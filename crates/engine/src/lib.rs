@@ -47,6 +47,7 @@ pub mod rows;
 mod scan;
 pub mod schema;
 mod settings;
+mod sorting;
 pub mod spreadsheet;
 mod survey;
 pub mod target;

@@ -14,6 +14,7 @@ use crate::input::{self, Codec, Input, Part, Source, SourceReader};
 use crate::profile::{Profile, stored};
 use crate::scan::{Scanner, count_line_ends};
 use crate::settings::{InputKind, ReadOptions};
+use crate::sorting::Sorting;
 
 /// All that was learnt from the inputs. Surveys of different parts merge, in any order.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -42,7 +43,7 @@ impl Survey {
             }
         }
         self.strays.extend(other.strays);
-        self.strays.sort_by_key(|input| input.index);
+        self.strays.order_by_key(|input| input.index);
         self.is_partial |= other.is_partial;
     }
 
@@ -100,7 +101,7 @@ impl Survey {
 }
 
 fn in_order(mut inputs: Vec<&Input>) -> Vec<&Input> {
-    inputs.sort_by_key(|input| input.index);
+    inputs.order_by_key(|input| input.index);
     inputs
 }
 

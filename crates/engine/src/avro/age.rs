@@ -1,12 +1,13 @@
 //! Guesses from files' paths which are the older ones.
 
 use crate::input::Input;
+use crate::sorting::Sorting;
 
 type Age = (String, u32);
 
 pub fn oldest_first<T>(items: Vec<T>, newest_file: impl Fn(&T) -> Option<Age>) -> Vec<T> {
     let mut aged: Vec<_> = items.into_iter().map(|item| (newest_file(&item), item)).collect();
-    aged.sort_by(|a, b| a.0.cmp(&b.0));
+    aged.order_by(|a, b| a.0.cmp(&b.0));
     aged.into_iter().map(|(_, item)| item).collect()
 }
 

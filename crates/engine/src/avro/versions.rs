@@ -10,6 +10,7 @@ use super::schema::{AvroSchema, Id, Kind, Library, document, parse};
 use super::survey::{AvroFile, AvroSurvey};
 use crate::error::Error;
 use crate::finding::Location;
+use crate::sorting::Sorting;
 
 #[derive(Clone)]
 pub struct Version<'a> {
@@ -76,7 +77,7 @@ fn documents(survey: &AvroSurvey) -> Result<Vec<Document<'_>>, Error> {
             documents.push(Document { json, version });
         }
     }
-    documents.sort_by_key(|document| document.version.files[0].input.index);
+    documents.order_by_key(|document| document.version.files[0].input.index);
     Ok(documents)
 }
 
@@ -109,7 +110,7 @@ fn invalid(file: &AvroFile, cause: impl std::fmt::Display) -> Error {
 impl<'a> Version<'a> {
     fn merge(&mut self, other: Version<'a>) {
         self.files.extend(other.files);
-        self.files.sort_by_key(|file| file.input.index);
+        self.files.order_by_key(|file| file.input.index);
         self.texts.extend(other.texts);
         self.seen.merge(other.seen);
         self.has_unseen_times |= other.has_unseen_times;

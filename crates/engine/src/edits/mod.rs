@@ -15,6 +15,7 @@ pub use types::SUGGESTED_TYPES;
 use crate::choice::choice;
 use crate::path::Path;
 use crate::schema::{Node, Scalar, Type};
+use crate::sorting::Sorting;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -133,8 +134,29 @@ impl Edits {
 
     /// Restores the order that lookups rely on, which a file that was edited by hand may lack.
     pub(crate) fn put_in_order(&mut self) {
-        self.fields.sort_by_key(FieldEdits::slot);
-        self.orders.sort_by(|one, other| one.parent.cmp(&other.parent));
+        self.fields.order_by_key(FieldEdits::slot);
+        self.orders.order_by(|one, other| one.parent.cmp(&other.parent));
+    }
+
+    /// Checks the edits of a file that may have been written by hand. `tags[]` is taken for `tags`.
+    pub(crate) fn tidy(&mut self) -> Result<(), String> {
+        self.fields.iter_mut().for_each(|field| field.path = field.path.owner());
+        self.put_in_order();
+        match self.fields.windows(2).find(|pair| pair[0].slot() == pair[1].slot()) {
+            Some(pair) => Err(format!("edits.fields has two entries for {}. Join them", pair[0].path)),
+            None if self.fields.iter().any(|field| field.path.segments().is_empty()) => {
+                Err("an entry of edits.fields has no path".to_owned())
+            }
+            None => Ok(()),
+        }
+    }
+
+    /// The same edits, for a design that reports mixed kinds where these would fail on them.
+    pub fn without_failing(&self) -> Edits {
+        let mut edits = self.clone();
+        let own = edits.fields.iter_mut().filter_map(|field| field.mixed_kinds.as_mut());
+        own.chain([&mut edits.mixed_kinds]).filter(|how| **how == MixedKinds::Fail).for_each(|how| *how = MixedKinds::Lossless);
+        edits
     }
 
     pub(crate) fn added(&self) -> impl Iterator<Item = &FieldEdits> {
@@ -178,11 +200,11 @@ impl Edits {
     /// Puts the fields of one struct in the user's order. `identify` gives each one's slot and name.
     pub(crate) fn arrange<T>(&self, parent: &Path, items: &mut [T], identify: impl Fn(&T) -> (Slot, String)) {
         if self.sort == Sort::Name {
-            items.sort_by_cached_key(|item| identify(item).1.to_lowercase());
+            items.order_by_key(|item| identify(item).1.to_lowercase());
         }
         if let Some(order) = self.orders.iter().find(|order| order.parent == *parent) {
             let ranks: std::collections::HashMap<&Slot, usize> = order.slots.iter().zip(0..).collect();
-            items.sort_by_cached_key(|item| ranks.get(&identify(item).0).copied().unwrap_or(usize::MAX));
+            items.order_by_key(|item| ranks.get(&identify(item).0).copied().unwrap_or(usize::MAX));
         }
     }
 }

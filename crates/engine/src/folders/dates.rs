@@ -4,6 +4,7 @@ use time::Date;
 
 use super::DayOrder;
 use super::tree::join;
+use crate::sorting::Sorting;
 
 const YEARS: std::ops::RangeInclusive<u32> = 1900..=2199;
 
@@ -124,7 +125,7 @@ impl Calendar {
             (false, false) => None,
         };
         let mut series: Vec<Series> = paths.iter().map(|path| path.series.clone()).collect();
-        series.sort();
+        series.order_by(Ord::cmp);
         series.dedup();
         let days = || paths.iter().filter_map(|path| path.day(order?));
         let lacks_zeros = paths.iter().any(|path| path.lacks_zeros);

@@ -7,6 +7,7 @@ use crate::path::{Path, Segment};
 use crate::profile::{Evidence, Kind, Profile};
 use crate::schema::{Node, Reason, Scalar, Schema, Type};
 use crate::settings::ReadOptions;
+use crate::sorting::Sorting;
 use crate::wording::counted;
 
 /// So few records are more likely to be envelopes than the rows that were meant.
@@ -70,6 +71,7 @@ fn offer(node: &Node, owner: &Path) -> Option<Fix> {
 fn question(node: &Node) -> Option<(Finding, Option<crate::profile::Place>)> {
     let (evidence, tally) = (&node.evidence, &node.evidence.tally);
     let finding = match (node.reason, &node.data_type) {
+        (Reason::MixedKinds, _) if evidence.kinds() == evidence.earlier_kinds => return None,
         (Reason::MixedKinds, _) => return Some(mixed_kinds(evidence)),
         (Reason::AlwaysNull, _) => {
             Finding::note(Code::NoEvidence, "Always null, so string is a guess.").count(tally.total())
@@ -123,7 +125,7 @@ fn mixed_kinds(evidence: &Evidence) -> (Finding, Option<crate::profile::Place>) 
         })
         .filter(|(count, ..)| *count > 0)
         .collect();
-    seen.sort_by_key(|(count, place, _)| (std::cmp::Reverse(*count), *place));
+    seen.order_by_key(|(count, place, _)| (std::cmp::Reverse(*count), *place));
     let counts: Vec<String> = seen.iter().map(|(count, _, noun)| counted(*count, noun)).collect();
     let how = if evidence.tally.containers() > 0 { ", with objects and arrays as JSON text" } else { "" };
     let message = format!("Mixed kinds: {}. All are read as string{how}.", counts.join(", "));

@@ -13,6 +13,8 @@ pub use parts::{Part, split};
 pub use source::{Source, SourceReader};
 pub(crate) use zstandard::Frames;
 
+use crate::sorting::Sorting;
+
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Input {
     /// Its rank among the inputs, which decides the order of columns.
@@ -31,7 +33,8 @@ impl Input {
         let is_skipped = |path: &str| path.split('/').skip(1).any(is_hidden);
         let mut files: Vec<_> =
             files.into_iter().filter(|(_, path, _)| !path.as_deref().is_some_and(is_skipped)).collect();
-        files.sort_by(|(label_a, path_a, _), (label_b, path_b, _)| (path_a, label_a).cmp(&(path_b, label_b)));
+        files
+            .order_by(|(label_a, path_a, _), (label_b, path_b, _)| (path_a, label_a).cmp(&(path_b, label_b)));
         (0..)
             .zip(files)
             .map(|(index, (label, path, handle))| (Input { index, label, path }, handle))

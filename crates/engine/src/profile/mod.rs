@@ -14,7 +14,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-pub use evidence::{Evidence, Place, SAMPLES_PER_KIND, Sighting};
+pub use evidence::{Evidence, Kinds, Place, SAMPLES_PER_KIND, Sighting};
 pub use forms::{StringForms, Zone};
 pub(crate) use keys::{key_weight, looks_like_identifier};
 pub use layout::{FileProfile, Layout, Occurrences, Oddity};
@@ -23,6 +23,7 @@ pub use tally::{Bounds, Kind, Tally};
 use crate::finding::Location;
 use crate::limits::{MAX_KEYS, MAX_POSITIONS};
 use crate::path::Segment;
+use crate::sorting::Sorting;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Profile {
@@ -75,7 +76,7 @@ impl PathProfile {
                 _ => None,
             })
             .collect();
-        members.sort_by_key(|(_, child)| child.evidence.first_place());
+        members.order_by_key(|(_, child)| child.evidence.first_place());
         members
     }
 

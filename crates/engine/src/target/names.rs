@@ -3,6 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use crate::render::sql;
+use crate::sorting::Sorting;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum NameRules {
@@ -147,7 +148,7 @@ impl Names {
     /// A name for each key. Keys that are names as they stand choose first, so `unit` stays and `Unit` is `unit_2`.
     pub fn for_keys(&mut self, keys: &[&str]) -> Vec<String> {
         let mut order: Vec<usize> = (0..keys.len()).collect();
-        order.sort_by_cached_key(|&index| {
+        order.order_by_key(|&index| {
             let key = keys[index];
             (self.rules.name_for(key, self.position).is_none(), key != key.to_lowercase())
         });

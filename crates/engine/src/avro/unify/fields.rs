@@ -7,6 +7,7 @@ use crate::avro::schema::{AvroField, DefaultFit, Logical};
 use crate::avro::settings::Rename;
 use crate::avro::versions::Version;
 use crate::path::{Path, Segment};
+use crate::sorting::Sorting;
 
 pub struct Paired<'a> {
     pub key: String,
@@ -59,7 +60,7 @@ pub fn pair<'a>(
         by_alias.extend(aliases);
     }
     paired.iter_mut().for_each(|field| field.origins.reverse());
-    paired.sort_by_key(|field| field.origins.first().map(|(version, place, _)| (*version, *place)));
+    paired.order_by_key(|field| field.origins.first().map(|(version, place, _)| (*version, *place)));
     paired
 }
 

@@ -11,6 +11,7 @@ use crate::plan::{Column, Plan, Request, SqlType, Step, Storage, Table, View};
 use crate::profile::Profile;
 use crate::render::{self, sql};
 use crate::schema::{Node, Scalar, Schema, Type};
+use crate::sorting::Sorting;
 use crate::target::{JsonStorage, KeyMatching, Position};
 
 /// The error says why the reader cannot read these files.
@@ -139,7 +140,7 @@ fn shorten(column: &mut Column, room: usize) {
     let length = |column: &Column| column.sql_type.stored_text().len();
     let mut excess = length(column).saturating_sub(room);
     let mut fields: Vec<&mut Column> = column.sql_type.fields_mut().iter_mut().collect();
-    fields.sort_by_cached_key(|field| std::cmp::Reverse(length(field)));
+    fields.order_by_key(|field| std::cmp::Reverse(length(field)));
     for field in fields.into_iter().filter(|field| !field.sql_type.fields().is_empty()) {
         let before = length(field);
         shorten(field, before.saturating_sub(excess));

@@ -8,6 +8,7 @@ use crate::path::Path;
 use crate::plan::{Column, Plan, Request, SqlType, Step, Storage, Table, View};
 use crate::render::{self, sql};
 use crate::schema::{Field, Schema};
+use crate::sorting::Sorting;
 use crate::target::{METASTORE_TEXT_LENGTH, Names, Position};
 use extract::Extractor;
 
@@ -55,9 +56,9 @@ const SHORTEST_COLUMN: usize = 30;
 fn drop_rarest(fields: &mut Vec<&Field>) {
     let keep = (fields.len() * 9 / 10).min(METASTORE_TEXT_LENGTH / SHORTEST_COLUMN);
     let mut ranked: Vec<(usize, &Field)> = fields.drain(..).enumerate().collect();
-    ranked.sort_by_key(|(_, field)| std::cmp::Reverse(field.node.evidence.tally.non_null()));
+    ranked.order_by_key(|(_, field)| std::cmp::Reverse(field.node.evidence.tally.non_null()));
     ranked.truncate(keep);
-    ranked.sort_by_key(|(index, _)| *index);
+    ranked.order_by_key(|(index, _)| *index);
     fields.extend(ranked.into_iter().map(|(_, field)| field));
 }
 
