@@ -13,5 +13,5 @@ pub use choice_select::{choice_select, select};
 pub use fields::{TextField, action, check_field, datalist, text_field};
 pub use file_button::FileButton;
 pub use pair_list::{Pairs, pair_list};
-pub use sql::{CopyButton, coloured};
+pub use sql::{CopyButton, coloured, coloured_part};
 pub use virtual_list::VirtualList;

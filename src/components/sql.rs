@@ -12,32 +12,42 @@ use crate::browser;
 
 const COPY_NOTICE_MS: u32 = 2000;
 
-/// Whole lines of a script. The mark lies within one token.
-pub fn coloured(lines: &str, mark: Option<Range<usize>>) -> AnyView {
-    let mut offset = 0;
-    let token = |(kind, text): (TokenKind, &str)| {
-        let class = match kind {
-            TokenKind::Keyword => "keyword",
-            TokenKind::Builtin => "builtin",
-            TokenKind::Name => "identifier",
-            TokenKind::Literal => "literal",
-            TokenKind::Comment => "comment",
-            TokenKind::Plain => "plain",
-        };
-        let parts = mark.as_ref().and_then(|mark| {
-            let (before, rest) = text.split_at_checked(mark.start.checked_sub(offset)?)?;
+pub fn coloured(script: &str, mark: Option<Range<usize>>) -> AnyView {
+    coloured_part(script, 0..script.len(), mark)
+}
+
+/// It takes the whole script, since a literal may begin before the part. The mark lies within one token.
+pub fn coloured_part(script: &str, part: Range<usize>, mark: Option<Range<usize>>) -> AnyView {
+    let mut spans = Vec::new();
+    let mut end = 0;
+    for (kind, token) in highlight(script.get(..part.end).unwrap_or_default()) {
+        let start = part.start.max(end);
+        end += token.len();
+        let Some(text) = script.get(start..end).filter(|text| !text.is_empty()) else { continue };
+        let pieces = mark.as_ref().and_then(|mark| {
+            let (before, rest) = text.split_at_checked(mark.start.checked_sub(start)?)?;
             let (name, after) = rest.split_at_checked(mark.len())?;
             Some([before, name, after].map(str::to_owned))
         });
-        offset += text.len();
-        match parts {
+        spans.push(match pieces {
             Some([before, name, after]) => {
-                view! { <span class=class>{before}<mark>{name}</mark>{after}</span> }.into_any()
+                view! { <span class=class(kind)>{before}<mark>{name}</mark>{after}</span> }.into_any()
             }
-            None => view! { <span class=class>{text.to_owned()}</span> }.into_any(),
-        }
-    };
-    highlight(lines).map(token).collect_view().into_any()
+            None => view! { <span class=class(kind)>{text.to_owned()}</span> }.into_any(),
+        });
+    }
+    spans.into_any()
+}
+
+fn class(kind: TokenKind) -> &'static str {
+    match kind {
+        TokenKind::Keyword => "keyword",
+        TokenKind::Builtin => "builtin",
+        TokenKind::Name => "identifier",
+        TokenKind::Literal => "literal",
+        TokenKind::Comment => "comment",
+        TokenKind::Plain => "plain",
+    }
 }
 
 /// Copies what `text` shows. Where the browser refuses, it selects the text for the user to copy.

@@ -5,7 +5,7 @@ use std::ops::Range;
 use leptos::html::Pre;
 use leptos::prelude::*;
 
-use crate::components::coloured;
+use crate::components::coloured_part;
 
 const STRETCH_LINES: usize = 60;
 const LINE_PIXELS: usize = 18;
@@ -42,10 +42,15 @@ pub fn ScriptText(
         });
         let is_near = Memo::new(move |_| index.abs_diff(at_top.get()) <= 1);
         let height = move || format!("auto {}px", content.read().0.lines().count() * LINE_PIXELS);
-        let lines = move || match content.get() {
-            (lines, Some(mark)) => marked(&lines, mark).unwrap_or_else(|| coloured(&lines, None)),
-            (lines, None) if is_near.get() => coloured(&lines, None),
-            (lines, None) => lines.into_any(),
+        let lines = move || {
+            let ((lines, mark), script) = (content.get(), script.read_untracked());
+            let start = stretches.read_untracked().get(index).map_or(0, |(start, _)| *start);
+            let part = start..start + lines.len();
+            match mark.and_then(|mark| marked(&script, part.clone(), start + mark.start..start + mark.end)) {
+                Some(marked) => marked,
+                None if is_near.get() => coloured_part(&script, part, None),
+                None => lines.into_any(),
+            }
         };
         view! { <code class:far=move || !is_near.get() style:contain-intrinsic-height=height>{lines}</code> }
     };
@@ -71,12 +76,12 @@ pub fn ScriptText(
     }
 }
 
-fn marked(lines: &str, mark: Range<usize>) -> Option<AnyView> {
-    let start = lines.get(..mark.start)?.rfind('\n').map_or(0, |index| index + 1);
-    let (above, rest) = lines.split_at(start);
-    let (line, below) = rest.split_at(rest.find('\n').map_or(rest.len(), |index| index + 1));
-    let line = coloured(line, Some(mark.start - start..mark.end - start));
+fn marked(script: &str, part: Range<usize>, mark: Range<usize>) -> Option<AnyView> {
+    let start = script.get(..mark.start)?.rfind('\n').map_or(0, |index| index + 1);
+    let end = script.get(start..part.end)?.find('\n').map_or(part.end, |index| start + index + 1);
+    let [above, below] = [part.start..start, end..part.end].map(|lines| coloured_part(script, lines, None));
     Some(
-        view! { {coloured(above, None)}<span class="marked">{line}</span>{coloured(below, None)} }.into_any(),
+        view! { {above}<span class="marked">{coloured_part(script, start..end, Some(mark))}</span>{below} }
+            .into_any(),
     )
 }

@@ -25,7 +25,7 @@ pub fn Welcome(session: Session) -> impl IntoView {
     });
     let invitations = PANELS.iter().filter_map(|panel| {
         let text = panel.invitation?;
-        Some(view! { <button class="quiet" on:click=move |_| session.panel.set(Some(panel.title))>{text}</button> })
+        Some(view! { <button on:click=move |_| session.panel.set(Some(panel.title))>{text}</button> })
     });
     view! {
         <div class="welcome">
@@ -42,10 +42,11 @@ pub fn Welcome(session: Session) -> impl IntoView {
                     <FileButton label="Choose a folder" picks_folder=true on_pick=open />
                     <PasteButton session />
                 </div>
-                <small>"JSON Lines, JSON documents, gzip, Avro data files and .avsc schemas"</small>
+                <small>"JSON, plain or packed. Avro files and schemas. BigQuery schemas, CREATE TABLE and projects."</small>
             </section>
             <h3>"Or try an example"</h3>
             <div class="examples">{examples.collect_view()}</div>
+            <h3>"Or start without files"</h3>
             <div class="buttons">{invitations.collect_view()}</div>
         </div>
     }

@@ -2,7 +2,6 @@
 
 import assert from "node:assert/strict";
 import { createHash } from "node:crypto";
-import { readdirSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { ROOT, cli, drop, lines, pageTest, pick, press, script, state, write } from "./harness.ts";
@@ -87,7 +86,8 @@ pageTest("every example", async (page) => {
     await press(page, "Clear");
     await state(page, "idle");
   }
-  assert.deepEqual(scripts, new Set(readdirSync(folder).map((name) => cli(["ddl", join(folder, name)]))));
+  const names = ["orders.jsonl", "telemetry.jsonl", "stations.json", "sales"];
+  assert.deepEqual(scripts, new Set(names.map((name) => cli(["ddl", join(folder, name)]))));
 });
 
 pageTest("files added and removed", async (page) => {

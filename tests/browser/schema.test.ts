@@ -22,6 +22,13 @@ pageTest("a selected path shows its evidence and marks its place in the script",
   assert.equal(await script(page), cli(["ddl", file]));
 });
 
+pageTest("a mark inside an Avro schema leaves the colours of what follows", async (page) => {
+  await page.getByRole("button", { name: "Avro that drifted" }).click();
+  await page.getByRole("treeitem", { name: "fax" }).click();
+  assert.equal(await page.locator(".marked .literal mark").textContent(), '"fax"');
+  await page.locator(".keyword", { hasText: "ALTER" }).first().waitFor({ state: "attached" });
+});
+
 pageTest("a search among 5,000 paths is walked by keyboard", async (page) => {
   const group = Object.fromEntries(Array.from({ length: 49 }, (_, index) => [`field_${index}`, index]));
   const record = Object.fromEntries(Array.from({ length: 100 }, (_, index) => [`group_${index}`, group]));
