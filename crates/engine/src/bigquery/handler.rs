@@ -6,7 +6,7 @@ use crate::plan::{Column, SqlType};
 use crate::schema::Scalar;
 use crate::settings::{Format, Settings};
 use crate::survey::Survey;
-use crate::target::{Engine, MAX_COMMENT_LENGTH};
+use crate::target::{Engine, fitted_comment};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Handler {
@@ -92,7 +92,7 @@ impl Handler {
         Some(Column {
             role: field.role,
             remark: is_micros.then(|| format!("{} in microseconds", field.kind)),
-            comment: field.description.as_ref().map(|text| text.chars().take(MAX_COMMENT_LENGTH).collect()),
+            comment: field.description.as_ref().map(|text| fitted_comment(text).to_owned()),
             ..Column::new(field.name.to_lowercase(), field.source.clone(), sql_type)
         })
     }

@@ -13,6 +13,16 @@ pub const OLD_METASTORE_PROPERTY_LENGTH: usize = 4000;
 /// A column's `doc` becomes its comment, of which the metastore holds this much.
 pub const MAX_COMMENT_LENGTH: usize = 256;
 
+/// As much of a comment as the metastore holds. It counts as Java does, so an emoji is two characters.
+pub fn fitted_comment(text: &str) -> &str {
+    let mut length = 0;
+    let end = text.find(|character: char| {
+        length += character.len_utf16();
+        length > MAX_COMMENT_LENGTH
+    });
+    &text[..end.unwrap_or(text.len())]
+}
+
 #[derive(Debug)]
 pub struct AvroReader {
     pub missing_codecs: &'static [BlockCodec],

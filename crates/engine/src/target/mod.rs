@@ -12,7 +12,7 @@ mod tables;
 
 pub use avro::{
     AvroReader, FIRST_GREGORIAN_DAY, MAX_COMMENT_LENGTH, MAX_DECIMAL_DIGITS, OLD_METASTORE_PROPERTY_LENGTH,
-    OldDates, ViewFunctions,
+    OldDates, ViewFunctions, fitted_comment,
 };
 pub use json::{JsonReader, JsonStorage, KeyMatching, TextParser, TimeReading};
 pub(crate) use names::is_old_letter;
@@ -114,6 +114,7 @@ const ATHENA: Target = Target {
     engine: Engine::Athena,
     names: NameRules::Athena,
     json: json::ATHENA,
+    avro: avro::ATHENA,
     tables: tables::ATHENA,
     max_type_length: 131_072,
     reach: Reach::Nowhere,

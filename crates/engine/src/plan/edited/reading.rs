@@ -5,9 +5,7 @@ use crate::edits::{Change, Edits, FieldEdits, MixedKinds, Role, Shape, Slot};
 use crate::path::Path;
 use crate::profile::{Kind, Tally};
 use crate::schema::{Field, Node, Reason, Scalar, Schema, Type};
-
-/// The metastore refuses a longer comment.
-pub const COMMENT_LENGTH: usize = 256;
+use crate::target::{Names, is_numbered_column};
 
 pub fn as_read(schema: &Schema, edits: &Edits, reads_unions: bool) -> Schema {
     let mut read = schema.clone();
@@ -18,7 +16,7 @@ pub fn as_read(schema: &Schema, edits: &Edits, reads_unions: bool) -> Schema {
 }
 
 pub fn comment(field: Option<&FieldEdits>) -> Option<String> {
-    Some(field?.comment.as_ref()?.chars().take(COMMENT_LENGTH).collect())
+    Some(crate::target::fitted_comment(field?.comment.as_ref()?).to_owned())
 }
 
 struct Reading<'a> {
@@ -31,12 +29,15 @@ impl Reading<'_> {
         let path_of = |field: &Field| parent.child(field.key.clone());
         let is_unused = |field: &Field| {
             let path = path_of(field);
-            let is_left_out = self.edits.of(&path, Role::Original).is_some_and(|field| field.left_out);
-            is_left_out && !self.edits.added().any(|added| added.path.starts_with(&path))
+            self.edits.of(&path, Role::Original).is_some_and(|field| field.left_out)
+                && !self.edits.added().any(|added| added.path.starts_with(&path))
+                && !may_be_taken_for_another(field, fields)
         };
+        let unused: Vec<bool> = fields.iter().map(is_unused).collect();
         // No struct may be empty, so its last fields go together with it.
-        if !fields.iter().all(is_unused) {
-            fields.retain(|field| !is_unused(field));
+        if unused.contains(&false) {
+            let mut unused = unused.into_iter();
+            fields.retain(|_| unused.next() == Some(false));
         }
         for field in fields.iter_mut() {
             let path = path_of(field);
@@ -62,9 +63,9 @@ impl Reading<'_> {
             Type::Array(element) => self.node(element, &path.element(), owner),
             Type::Map(value) => self.node(value, &path.child(crate::Segment::AnyKey), owner),
             Type::Struct(fields) => self.fields(fields, path),
-            // Another column needs the values as they are.
-            _ if self.edits.added().any(|added| added.path == *owner) => {}
             _ => match self.edits.choice(self.edits.of(owner, Role::Original), node) {
+                // Another column needs the values as they are, which only text keeps.
+                choice if self.edits.added().any(|added| added.path == *owner) && choice != Some((Scalar::String, None)) => {}
                 Some((to, None)) if node.data_type != Type::Json && is_read_as_cast(node, to) => {
                     (node.data_type, node.reason) = (Type::Scalar(to), Reason::Edited);
                 }
@@ -72,7 +73,7 @@ impl Reading<'_> {
                     && self.reads_unions
                     && self.edits.mixed_kinds_at(owner) == MixedKinds::Union =>
                 {
-                    if let Some(branches) = kinds::branches(&node.evidence.tally) {
+                    if let Some(branches) = kinds::branches(&node.evidence) {
                         node.data_type = Type::Union(branches.map(Type::Scalar).map(Node::declared).into());
                     }
                 }
@@ -80,6 +81,13 @@ impl Reading<'_> {
             },
         }
     }
+}
+
+/// Hive's SerDes skip a key that is not declared, unless they take it for a position or, ignoring case, for a sibling.
+pub fn may_be_taken_for_another(field: &Field, siblings: &[Field]) -> bool {
+    let key = field.source_name();
+    let clashes = |other: &Field| other.key != field.key && !Names::are_distinct([key.as_str(), &other.source_name()].into_iter());
+    is_numbered_column(&key) || key.parse::<i64>().is_ok() || siblings.iter().any(clashes)
 }
 
 fn is_scalar(node: &Node) -> bool {
@@ -94,9 +102,12 @@ fn is_read_as_cast(node: &Node, to: Scalar) -> bool {
     match to {
         _ if node.data_type == Type::Scalar(to) => true,
         Scalar::Binary => false,
-        _ if tally.non_null() == 0 => true,
         Scalar::String => true,
+        // The table also reads the files that a project has accepted, of which only the type is known.
+        _ if node.evidence.had_misfits => false,
         Scalar::Varchar(_) => fits(),
+        _ if !node.reason.is_guess() && !matches!(node.data_type, Type::Scalar(own) if own.is_number() == to.is_number()) => false,
+        _ if tally.non_null() == 0 => node.reason.is_guess() || to.is_number(),
         Scalar::Float | Scalar::Double => only_finite_numbers,
         // Rounding up can add a digit.
         Scalar::Decimal { precision, scale } => {

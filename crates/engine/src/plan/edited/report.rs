@@ -2,20 +2,19 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::reading::COMMENT_LENGTH;
 use super::risk;
 use super::walk::{Refusal, Walker};
 use crate::choice::Choice;
 use crate::edits::{Change, Edit, Edits, FieldEdits, MixedKinds, Role, Shape, Slot, Transform};
 use crate::error::Error;
-use crate::finding::{Code, Finding, Fix};
+use crate::finding::{Code, Finding, Fix, Severity};
 use crate::path::Path;
 use crate::profile::Kind;
 use crate::rows::{Answer, Question};
 use crate::schema::{Node, Reason, Type};
 use crate::settings::Conversion;
 use crate::survey::Survey;
-use crate::target::Reach;
+use crate::target::{MAX_COMMENT_LENGTH, Reach, fitted_comment};
 use crate::wording::{counted, grouped};
 
 pub fn report(
@@ -104,7 +103,11 @@ fn about(field: &FieldEdits, node: Option<&Node>, walker: &mut Walker) -> Option
     });
     let finding = match node {
         _ if is_hidden_on_purpose && (!field.left_out || edits.leaves_out(&path.parent())) => return None,
-        None if !is_hidden_on_purpose => {
+        _ if is_hidden_on_purpose => {
+            let message = "It is not left out, since a map or JSON text keeps every key. Make the object a struct.";
+            Finding::new(Severity::Error, Code::EditNotApplied, message)
+        }
+        None => {
             let message =
                 "The data has no such path, so its edits do nothing. They apply again if it comes back.";
             Finding::warning(Code::StaleEdit, message).fix(Fix::Edit(Edit::Reset(slot)))
@@ -128,9 +131,10 @@ fn about(field: &FieldEdits, node: Option<&Node>, walker: &mut Walker) -> Option
             walker.refusals.push((slot, Refusal::OutOfReach));
             return None;
         }
-        _ if field.comment.as_ref().is_some_and(|comment| comment.chars().count() > COMMENT_LENGTH) => {
-            let message =
-                format!("Its comment is cut to the {COMMENT_LENGTH} characters that the metastore holds.");
+        _ if field.comment.as_ref().is_some_and(|comment| fitted_comment(comment) != comment) => {
+            let message = format!(
+                "Its comment is cut to the {MAX_COMMENT_LENGTH} characters that the metastore holds."
+            );
             Finding::note(Code::EditNotApplied, message)
         }
         _ => return None,
@@ -220,6 +224,7 @@ fn counted_loss(answer: &Answer, change: &Change) -> Option<Finding> {
             format!("{} of {of} would be NULL and {} {altered}", grouped(nulled), grouped(count))
         }
     };
-    let finding = Finding::warning(Code::DataLoss, format!("{what} as {}.", change.to));
+    let code = if answer.nulled > 0 { Code::DataLoss } else { Code::AlteredValues };
+    let finding = Finding::warning(code, format!("{what} as {}.", change.to));
     Some(finding.count(answer.nulled + answer.altered).first(first.clone()))
 }
