@@ -149,7 +149,8 @@ exec_server() {
     command=("$java_home/bin/java" -Xmx2g -XX:TieredStopAtLevel=1 -Dfile.encoding=UTF-8 -Djava.io.tmpdir="$state"
       -classpath "$state/conf:$home/hive-exec-$(version_of "$name").jar:$home:$home/*" LocalHiveServer)
   fi
-  cd "$state" && TZ=UTC exec "${command[@]}"
+  # Java reads the names of files by the locale.
+  cd "$state" && TZ=UTC LC_ALL=C.UTF-8 exec "${command[@]}"
 }
 
 # Turns lines of KEY=VALUE into a file of settings.

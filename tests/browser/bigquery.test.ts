@@ -4,6 +4,7 @@ import assert from "node:assert/strict";
 import { randomUUID } from "node:crypto";
 import { after, test } from "node:test";
 import type { Page } from "playwright-core";
+import { OPEN_PANEL, assertAccessible } from "./axe.ts";
 import { assertCommandAgrees, field } from "./designer.ts";
 import { CLI, SITE, cli, drop, lines, openPanel, pageTest, press, script, state, write } from "./harness.ts";
 import { proxy } from "./hosting.ts";
@@ -98,6 +99,7 @@ pageTest("a dropped file becomes a loaded table, a filtered preview and Hive DDL
   assert.match(await answer(page, "Run the query"), /A dry run says .* at most 1024 MiB[^]*= @value/);
   await told(page, "1 row.");
   const ohara = ["9007199254740993", "2024-01-02 03:04:05.123456 UTC", '[{"value":[1,2]},{"value":[]}]', "0.5"];
+  await assertAccessible(page, OPEN_PANEL);
   assert.deepEqual(await table(page, "bigquery-rows"), [ohara]);
 
   const named = ["--format=bigquery", `--bq-table=${PROJECT}.${dataset}.orders`];
@@ -177,12 +179,14 @@ pageTest("a schema file shows its types, takes a choice, and has its names check
   assert.match(await page.getByTestId("sample-query").innerText(), /WHERE `at_micros` >=/);
   await field(page, "BigQuery type of price").selectOption("FLOAT64");
   assert.match(await price.innerText(), /double\s+double\s+Yes/);
+  await assertAccessible(page, OPEN_PANEL);
   await assertCommandAgrees(page, file);
 
   await press(page, "Schema");
   assert.match((await page.getByTestId("bigquery-create").textContent()) ?? "", /`price` FLOAT64/);
   await field(page, "Compare with a table").fill(JSON.stringify(fields));
   assert.match(await page.getByTestId("pasted-diff").innerText(), /ALTER COLUMN `price` SET DATA TYPE FLOAT64/);
+  await assertAccessible(page, OPEN_PANEL);
   await field(page, "Engine").selectOption("hive4");
   assert.match(await script(page), /does not\s+(-- )?support Hive 4/);
 });

@@ -3,7 +3,9 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { gzipSync } from "node:zlib";
-import { cli, download, lines, pageTest, pick, press, script, site, state, write } from "./harness.ts";
+import { preview } from "./designer.ts";
+import { cli, download, lines, openPanel, pageTest, pick, press, script, site, state, write } from "./harness.ts";
+import { NASTY_RECORD, NASTY_TEXTS } from "./nasty.ts";
 
 test("the site is under 1.2 MB gzipped", () => {
   const bytes = [...site.values()].reduce((sum, content) => sum + gzipSync(content).length, 0);
@@ -51,12 +53,15 @@ pageTest("a long script is whole, and is coloured where it is scrolled to", asyn
 
 pageTest("markup in names, keys and values stays text", async (page) => {
   const markup = "<img src=x onerror=alert(1)>";
-  const record = { [markup]: markup, "a`b'; --": { "</pre><script>1</script>": "<b>" }, "${x}": [1, markup] };
+  const record = { [markup]: markup, ...NASTY_RECORD };
   const file = write(`${markup}.json`, lines(2, () => record));
   await pick(page, file);
   assert.equal(await script(page), cli(["ddl", file]));
   for (const place of [page.getByTestId("sources"), page.getByRole("tree"), page.getByTestId("findings")]) {
     assert.ok((await place.textContent())?.includes(markup));
   }
+  await openPanel(page, "Preview");
+  const [, cells] = await preview(page);
+  assert.deepEqual(cells?.toSorted(), NASTY_TEXTS.map((text) => text.replace("\n", "↵")).toSorted());
   assert.equal(await page.locator("main :is(img, script, b)").count(), 0);
 });

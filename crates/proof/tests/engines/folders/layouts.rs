@@ -54,6 +54,19 @@ fn a_key_may_clash_with_a_column_or_be_no_name() {
 }
 
 #[test]
+fn names_may_have_spaces_and_accents() {
+    on_every_server(|database| {
+        let mut site = Site::new(database, "ventes d'été");
+        site.settings.table = None;
+        site.seen("town=São Paulo/première partie.json", record(1))?;
+        site.seen("town=New York/a b.json", record(2))?;
+        let table = site.create()?.table;
+        assert_eq!(site.lines(&format!("SELECT * FROM {table} ORDER BY id"))?, ["1|São Paulo", "2|New York"]);
+        Ok(())
+    });
+}
+
+#[test]
 fn dated_folders_are_added_for_a_range_of_days() {
     on_every_server(|database| {
         let mut site = Site::new(database, "loads");
