@@ -23,6 +23,11 @@ test_lint() {
   lint_rust
   say "Clippy for WebAssembly"
   cargo clippy --locked --package hivesmith-web --all-targets --target wasm32-unknown-unknown -- --deny warnings
+  say "rustfmt and Clippy for the fuzz targets"
+  cp Cargo.lock fuzz/
+  cargo fmt --manifest-path fuzz/Cargo.toml --check
+  cargo clippy --manifest-path fuzz/Cargo.toml --target-dir "${CARGO_TARGET_DIR:-target}" --all-targets \
+    --no-default-features -- --deny warnings
   need shellcheck ruff mypy
   say "shellcheck, ruff and mypy"
   shellcheck --external-sources dev .ci/run scripts/*.sh scripts/servers/{beeline,private-hive} benches/prepare-fetch
@@ -85,7 +90,7 @@ test_servers() {
   (need_kerberos) # Its folder has an openssl and other programs that must not stay on PATH.
   need_command mvn maven maven 3.9 # It builds a generated SerDe.
   need_java 17
-  export JAVA_HOME=$java_home
+  export JAVA_HOME=${java_home:?}
   start_servers hive4 hive3 hive2 spark
   say "Tests on real servers"
   cargo test --locked --package hivesmith-proof -- "$@"
