@@ -16,7 +16,7 @@ from pathlib import Path
 
 from timing import ROOT
 
-BUILD = Path(os.environ.get("HIVESMITH_BUILD", ROOT / "target/release"))
+BUILD = ROOT / "target/release"
 COLUMNS = "id bigint, n int, x double, ok boolean, name string, note string, price decimal(12,2), t timestamp"
 COLUMN_COUNT = 8
 CPU_TARGET = 5

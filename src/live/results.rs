@@ -27,7 +27,7 @@ impl Results {
     pub fn to_csv(&self) -> String {
         let line = |fields: Vec<String>| fields.join(",") + "\r\n";
         let field = |(cell, column): (&Option<String>, &Entry)| match cell {
-            Some(text) if is_number(column) && !text.ends_with("inf") => text.clone(),
+            Some(text) if is_number(column) && !text.ends_with("Infinity") => text.clone(),
             Some(text) => text_field(text),
             None => String::new(),
         };

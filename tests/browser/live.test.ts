@@ -15,7 +15,9 @@ after(() => cluster.stop());
 const SLOW = "SELECT count(reflect('java.lang.Thread', 'sleep', n)) FROM (SELECT explode(array(600000L)) AS n) t";
 
 function liveTest(name: string, body: (page: Page) => Promise<void>): void {
-  pageTest(name, body, () => cluster.address);
+  // A Hive that has just started takes a while over its first statements.
+  const patient = (page: Page) => (page.context().setDefaultTimeout(90_000), body(page));
+  pageTest(name, patient, () => cluster.address);
 }
 
 function order(id: number): object {
@@ -57,8 +59,8 @@ pageTest("without the proxy, the panels say how to start it and call nothing", a
 });
 
 liveTest("a dropped file is verified, made into a table and queried", async (page) => {
-  const answers: Promise<string>[] = [];
-  page.on("response", (response) => answers.push(response.text().catch(() => "")));
+  const answers: string[] = [];
+  page.on("response", (response) => response.text().then((text) => answers.push(text), () => {}));
   const folder = dirname(write("cluster/orders/all.json", lines(250, order)));
   await drop(page, write("orders.json", lines(3, order)));
   await state(page, "done");
@@ -92,7 +94,7 @@ liveTest("a dropped file is verified, made into a table and queried", async (pag
   assert.deepEqual([csv.length, csv[1]], [252, `-1,"'=1+1 <b>","{""name"":""Åse"",""tags"":[""a""]}"`]);
 
   assert.ok(!page.url().includes("token"));
-  assert.ok(!(await Promise.all(answers)).join().includes(PASSWORD));
+  assert.ok(answers.join().includes("127.0.0.1:") && !answers.join().includes(PASSWORD));
 });
 
 liveTest("a sample from the cluster is a source, and so is a live table", async (page) => {
@@ -119,7 +121,7 @@ liveTest("a sample from the cluster is a source, and so is a live table", async 
   await entry(page, "visits");
   await page.locator(".catalog-row").getByText("buyer").waitFor();
   await press(page, "Migrate to my files");
-  await page.getByTestId("ddl").getByText("REPLACE").waitFor();
+  await page.getByTestId("ddl").getByText("REPLACE", { exact: true }).waitFor();
   cluster.sql(await script(page));
   assert.equal(cluster.sql("SELECT fresh FROM visits").length, 10);
 

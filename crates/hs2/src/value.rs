@@ -96,12 +96,18 @@ impl Value {
 }
 
 /// NULL is `NULL`, and binary is hexadecimal.
+///
+/// ```
+/// assert_eq!(hs2::Value::Double(f64::INFINITY).to_string(), "Infinity");
+/// ```
 impl fmt::Display for Value {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Null => f.write_str("NULL"),
             Self::Boolean(value) => value.fmt(f),
             Self::Integer(value) => value.fmt(f),
+            Self::Double(f64::INFINITY) => f.write_str("Infinity"),
+            Self::Double(f64::NEG_INFINITY) => f.write_str("-Infinity"),
             Self::Double(value) => fmt::Debug::fmt(value, f),
             Self::Binary(bytes) => bytes.iter().try_for_each(|byte| write!(f, "{byte:02x}")),
             Self::Decimal(text)
