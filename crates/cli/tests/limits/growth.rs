@@ -22,7 +22,10 @@ fn many_paths_that_are_each_renamed_retyped_and_counted() {
 
 #[test]
 fn many_paths_in_converted_records() {
-    assert_ends_well(&[("in", record(30_000, "1").repeat(8))], "convert in --to avro --output out");
+    assert_ends_well(
+        &[("in", record(30_000, "1").repeat(8))],
+        "convert in --to avro --output out --type-rule bigint=int",
+    );
 }
 
 #[test]

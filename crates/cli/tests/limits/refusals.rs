@@ -10,6 +10,8 @@ use crate::{avro_record, joined, run_capped};
 const DDL: &str = "ddl in";
 const TO_LINES: &str = "convert in --to jsonl --output out";
 const TO_AVRO: &str = "convert in --to avro --output out";
+/// With an edit, each record is held whole. Without, it is encoded as it is read.
+const EDITED_TO_AVRO: &str = "convert in --to avro --output out --type-rule bigint=int";
 /// What this rule loses can only be counted, in a pass that holds each record whole.
 const COUNT: &str = "ddl in --type-rule string=int";
 
@@ -94,18 +96,14 @@ fn a_long_key_above_many_others() {
 #[test]
 fn a_record_with_too_many_values_to_hold() {
     let record = format!(r#"{{"text":"x","numbers":[{}1]}}"#, "1,".repeat(MAX_RECORD_VALUES));
-    assert_refused(
-        record,
-        &[TO_AVRO, COUNT],
-        "line 1: the record holds more than the limit of 2,000,000 values",
-    );
+    assert_refused(record, &[COUNT], "line 1: the record holds more than the limit of 2,000,000 values");
 }
 
 #[test]
 fn a_small_record_that_becomes_a_vast_row() {
     let fields = joined(200, |key| format!(r#""{}":{}"#, "k".repeat(key + 1), ["1", "[1]", "true"][key % 3]));
-    let record = format!(r#"{{"items":[{{{fields}}}{}]}}"#, ",{}".repeat(100_000));
-    assert_refused(record, &[TO_AVRO], "the record holds more than the limit");
+    let record = format!(r#"{{"items":[{{{fields}}}{}]}}"#, ",{}".repeat(400_000));
+    assert_refused(record, &[TO_AVRO, EDITED_TO_AVRO], "the record holds more than the limit");
 }
 
 #[test]

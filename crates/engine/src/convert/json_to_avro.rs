@@ -3,22 +3,19 @@
 //! It writes the same records as shaping each row does. Only the commonest scalars have a short cut here.
 
 use std::io::Read;
-use std::ops::Range;
 
+use super::draft::{Draft, NOT_NULL, NULL};
 use super::sink::Sink;
 use super::slots::{Slot, Slots};
 use crate::avro::datum::{RowWriter, write_bytes, write_long};
 use crate::error::Error;
 use crate::input::Part;
+use crate::limits::MAX_RECORD_BYTES;
 use crate::profile::{Kind, Layout};
-use crate::rows::{Value, cast};
+use crate::rows::{Size, Value, cast};
 use crate::scan::{self, Container, Cursor, Lead, Number, RecordSink, Stop, Visitor};
 use crate::schema::Scalar;
 use crate::settings::ReadOptions;
-
-const NULL: u8 = 0;
-/// The second branch of `["null", T]`, in Avro's zigzag form.
-const NOT_NULL: u8 = 2;
 
 /// Returns how the records lay in the part.
 pub fn convert(
@@ -30,14 +27,15 @@ pub fn convert(
     sink: &mut Sink,
 ) -> Result<Layout, Error> {
     let mut hand_over = |encoder: &mut Encoder, _: u64, _: &Layout| {
-        if let Some((line, cause)) = &encoder.work.misfit {
+        encoder.check_size();
+        if let Some((line, cause)) = &encoder.draft.misfit {
             return Err(Error::at_line(&part.input.label, *line, cause));
         }
-        sink.add_encoded(&encoder.work.done, std::mem::take(&mut encoder.work.records))?;
-        encoder.work.done.clear();
+        sink.add_encoded(&encoder.draft.done, std::mem::take(&mut encoder.draft.records))?;
+        encoder.draft.done.clear();
         Ok(())
     };
-    let mut encoder = Encoder { slots, next: &slots.row, frames: Vec::new(), work: Work::default() };
+    let mut encoder = Encoder { slots, next: &slots.row, frames: Vec::new(), draft: Draft::default() };
     scan::read_records(part, text, options.records.as_ref(), buffer, &mut encoder, &mut hand_over)
 }
 
@@ -47,21 +45,7 @@ struct Encoder<'a> {
     next: &'a Slot,
     /// The objects and arrays around it.
     frames: Vec<Frame<'a>>,
-    work: Work,
-}
-
-#[derive(Default)]
-struct Work {
-    /// The record so far. The fields of an open object are in the order in which they came.
-    out: Vec<u8>,
-    /// Each field of the open objects, and where it lies in `out`.
-    fields: Vec<(usize, Range<usize>)>,
-    spare: Vec<u8>,
-    line: u64,
-    /// Whole records that have not been handed over.
-    done: Vec<u8>,
-    records: u64,
-    misfit: Option<(u64, String)>,
+    draft: Draft,
 }
 
 struct Frame<'a> {
@@ -75,7 +59,7 @@ struct Frame<'a> {
 
 impl Encoder<'_> {
     fn scalar(&mut self, value: Value) {
-        let (slot, out) = (self.next, &mut self.work.out);
+        let (slot, out) = (self.next, &mut self.draft.out);
         let writer = RowWriter { schema: &self.slots.schema, bytes_are_base64: false };
         let is_written = match slot {
             Slot::Skipped => true,
@@ -90,50 +74,17 @@ impl Encoder<'_> {
     }
 
     fn misfit(&mut self, what: &str) {
-        self.work.misfit.get_or_insert_with(|| (self.work.line, format!("{what} does not fit its column")));
+        self.draft.misfit.get_or_insert_with(|| (self.draft.line, format!("{what} does not fit its column")));
     }
 
-    fn put_bytes(&mut self, bytes: &[u8]) {
-        self.work.out.push(NOT_NULL);
-        write_bytes(&mut self.work.out, bytes);
-    }
-
-    /// Puts the fields in the schema's order, with NULL for those that did not come. Of two, the later counts.
-    fn end_record(&mut self, frame: &Frame, field_count: usize) {
-        let Work { out, fields, spare, .. } = &mut self.work;
-        let own = &mut fields[frame.first_field..];
-        let mut end = out.len();
-        for (_, span) in own.iter_mut().rev() {
-            span.end = std::mem::replace(&mut end, span.start);
-        }
-        if own.iter().enumerate().all(|(place, (field, _))| place == *field) {
-            out.resize(out.len() + field_count - own.len(), NULL);
-        } else {
-            own.sort_unstable_by_key(|(field, span)| (*field, std::cmp::Reverse(span.start)));
-            spare.clear();
-            let mut written = 0;
-            for (field, span) in own.iter() {
-                if *field >= written {
-                    spare.resize(spare.len() + field - written, NULL);
-                    spare.extend_from_slice(&out[span.clone()]);
-                    written = field + 1;
-                }
-            }
-            out.truncate(frame.start);
-            out.extend_from_slice(spare);
-            out.resize(out.len() + field_count - written, NULL);
-        }
-        fields.truncate(frame.first_field);
-    }
-
-    /// A count or a length comes before what it counts, in the one byte kept for it or in more.
-    fn fill_in(&mut self, start: usize, number: i64) {
-        let Work { out, spare, .. } = &mut self.work;
-        spare.clear();
-        write_long(spare, number);
-        match spare[..] {
-            [byte] => out[start] = byte,
-            _ => drop(out.splice(start..=start, spare.iter().copied())),
+    /// Past the limit, the rest of the record is skipped until the error can be given.
+    fn check_size(&mut self) {
+        let Draft { out, fields, misfit, line, .. } = &mut self.draft;
+        let held = out.len() + size_of_val(fields.as_slice());
+        if held > MAX_RECORD_BYTES {
+            *misfit = misfit.take().or(Size::default().add(0, held).err().map(|cause| (*line, cause)));
+            (*out, *fields, self.next) = (Vec::new(), Vec::new(), &Slot::Skipped);
+            self.frames.iter_mut().for_each(|frame| frame.slot = &Slot::Skipped);
         }
     }
 }
@@ -144,7 +95,7 @@ impl RecordSink for Encoder<'_> {
     }
 
     fn roll_back(&mut self) {
-        (self.next, self.work) = (&self.slots.row, Work::default());
+        (self.next, self.draft) = (&self.slots.row, Draft::default());
         self.frames.clear();
     }
 }
@@ -152,7 +103,7 @@ impl RecordSink for Encoder<'_> {
 impl Visitor for Encoder<'_> {
     fn member(&mut self, key: &[u8], _: &Lead, is_first: bool) -> Result<(), Stop> {
         let Some(frame) = self.frames.last_mut() else { return Ok(()) };
-        let Work { out, fields, .. } = &mut self.work;
+        let Draft { out, fields, .. } = &mut self.draft;
         self.next = match frame.slot {
             Slot::Record(record) => {
                 let expected = fields[frame.first_field..].last().map_or(0, |(last, _)| last + 1);
@@ -183,7 +134,7 @@ impl Visitor for Encoder<'_> {
             Slot::Array(items) => items,
             Slot::Skipped => &Slot::Skipped,
             _ => {
-                self.work.out.extend((!is_first).then_some(b','));
+                self.draft.out.extend((!is_first).then_some(b','));
                 &Slot::InText
             }
         };
@@ -193,9 +144,9 @@ impl Visitor for Encoder<'_> {
     fn open(&mut self, container: Container, cursor: Cursor) {
         let is_row = self.frames.is_empty();
         if is_row {
-            (self.next, self.work.line) = (&self.slots.row, cursor.line + 1);
+            (self.next, self.draft.line) = (&self.slots.row, cursor.line + 1);
         }
-        let (mut slot, out) = (self.next, &mut self.work.out);
+        let (mut slot, out) = (self.next, &mut self.draft.out);
         out.extend((!is_row && !matches!(slot, Slot::Skipped | Slot::InText)).then_some(NOT_NULL));
         let (start, bracket) = (out.len(), if container == Container::Object { b'{' } else { b'[' });
         match (slot, container) {
@@ -208,48 +159,49 @@ impl Visitor for Encoder<'_> {
                 slot = &Slot::Skipped;
             }
         }
-        self.frames.push(Frame { slot, start, first_field: self.work.fields.len(), items: 0 });
+        self.frames.push(Frame { slot, start, first_field: self.draft.fields.len(), items: 0 });
     }
 
     fn close(&mut self, container: Container) {
+        self.check_size();
         let Some(frame) = self.frames.pop() else { return };
         let bracket = if container == Container::Object { b'}' } else { b']' };
         match frame.slot {
-            Slot::Record(record) => self.end_record(&frame, record.len()),
+            Slot::Record(record) => self.draft.end_record(frame.start, frame.first_field, record.len()),
             Slot::Map(_) | Slot::Array(_) if frame.items > 0 => {
-                self.fill_in(frame.start, frame.items);
-                self.work.out.push(0);
+                self.draft.fill_in(frame.start, frame.items);
+                self.draft.out.push(0);
             }
             Slot::Scalar { .. } => {
-                self.work.out.push(bracket);
-                self.fill_in(frame.start, (self.work.out.len() - frame.start - 1) as i64);
+                self.draft.out.push(bracket);
+                self.draft.fill_in(frame.start, (self.draft.out.len() - frame.start - 1) as i64);
             }
-            Slot::InText => self.work.out.push(bracket),
+            Slot::InText => self.draft.out.push(bracket),
             Slot::Map(_) | Slot::Array(_) | Slot::Skipped => {}
         }
         if self.frames.is_empty() {
-            self.work.done.append(&mut self.work.out);
-            self.work.records += 1;
+            self.draft.done.append(&mut self.draft.out);
+            self.draft.records += 1;
         }
     }
 
     fn string(&mut self, token: &[u8], _: Cursor) {
         match self.next {
-            Slot::Scalar { scalar: Scalar::String, .. } => self.put_bytes(&content(token)),
+            Slot::Scalar { scalar: Scalar::String, .. } => self.draft.put_bytes(&content(token)),
             Slot::Scalar { time: Some(logical), .. }
                 if let Some(ticks) = RowWriter::ticks(&scan::key_text(token), *logical) =>
             {
-                self.work.out.push(NOT_NULL);
-                write_long(&mut self.work.out, ticks);
+                self.draft.out.push(NOT_NULL);
+                write_long(&mut self.draft.out, ticks);
             }
-            Slot::InText => respell(token, &mut self.work.out),
+            Slot::InText => respell(token, &mut self.draft.out),
             Slot::Skipped => {}
             _ => self.scalar(Value::String(scan::key_text(token).into_owned())),
         }
     }
 
     fn number(&mut self, _: Number, token: &[u8], _: Cursor) {
-        let (text, out) = (str::from_utf8(token).unwrap_or_default(), &mut self.work.out);
+        let (text, out) = (str::from_utf8(token).unwrap_or_default(), &mut self.draft.out);
         match self.next {
             Slot::Scalar { scalar: Scalar::BigInt, .. } if let Ok(integer) = text.parse() => {
                 out.push(NOT_NULL);
@@ -259,7 +211,7 @@ impl Visitor for Encoder<'_> {
                 out.push(NOT_NULL);
                 out.extend(real.to_le_bytes());
             }
-            Slot::Scalar { scalar: Scalar::String, .. } => self.put_bytes(token),
+            Slot::Scalar { scalar: Scalar::String, .. } => self.draft.put_bytes(token),
             Slot::InText => out.extend(token),
             _ => self.scalar(Value::Number(text.to_owned())),
         }
@@ -268,10 +220,10 @@ impl Visitor for Encoder<'_> {
     fn word(&mut self, kind: Kind, token: &[u8], _: Cursor) {
         match (self.next, kind) {
             (Slot::Skipped, _) => {}
-            (Slot::InText, _) => self.work.out.extend(token),
-            (_, Kind::Null) => self.work.out.push(NULL),
+            (Slot::InText, _) => self.draft.out.extend(token),
+            (_, Kind::Null) => self.draft.out.push(NULL),
             (Slot::Scalar { scalar: Scalar::Boolean, .. }, Kind::Boolean) => {
-                self.work.out.extend([NOT_NULL, (token == b"true").into()])
+                self.draft.out.extend([NOT_NULL, (token == b"true").into()])
             }
             (_, Kind::Boolean) => self.scalar(Value::Boolean(token == b"true")),
             _ => self.scalar(Value::Number(String::from_utf8_lossy(token).into_owned())),
