@@ -19,7 +19,7 @@ pub struct AvroOptions {
     #[arg(long, value_name = "URI")]
     schema_url: Option<String>,
 
-    /// Leave this Avro field out of the table, such as user.password. May be repeated
+    /// Leave this field out of the table, such as user.password. May be repeated
     #[arg(long, value_name = "PATH")]
     leave_out: Vec<Path>,
 

@@ -1,14 +1,18 @@
 //! Turns the INPUT arguments into the engine's inputs, and opens them.
 
+use std::cell::Cell;
 use std::collections::HashSet;
 use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
+use std::thread;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, anyhow};
 use hivesmith_engine::input::is_hidden;
 use hivesmith_engine::{Input, Source};
 use walkdir::WalkDir;
+
+use crate::reading::cores;
 
 pub enum Origin {
     File {
@@ -43,21 +47,46 @@ pub fn find(arguments: &[PathBuf]) -> Result<Vec<(Input, Origin)>> {
             walk.filter_entry(|entry| entry.depth() == 0 || !is_hidden(&entry.file_name().to_string_lossy()))
         {
             let entry = entry?;
-            let below = entry.path().strip_prefix(argument)?;
+            let steps: Vec<_> = entry.path().iter().rev().take(entry.depth()).collect();
+            let below = || steps.iter().rev().copied();
             // A file that two arguments reach would count, and convert, twice.
-            if entry.file_type().is_file() && seen.insert(absolute.join(below)) {
-                let steps: Vec<_> = name.iter().chain(below).map(|step| step.to_string_lossy()).collect();
-                let origin = Origin::File { path: entry.path().to_owned(), size: entry.metadata()?.len() };
-                found.push((entry.path().display().to_string(), Some(steps.join("/")), origin));
+            let mut is_new = || arguments.len() == 1 || seen.insert(absolute.iter().chain(below()).collect());
+            if entry.file_type().is_file() && is_new() {
+                let path: Vec<_> = name.iter().chain(below()).map(|step| step.to_string_lossy()).collect();
+                let (label, path) = (entry.path().to_string_lossy().into_owned(), path.join("/"));
+                found.push((label, Some(path), Origin::File { path: entry.into_path(), size: 0 }));
             }
         }
     }
+    measure(&mut found)?;
     anyhow::ensure!(
         !found.is_empty(),
         "{}: there is no file to read. Names that start with _ or . are skipped, as Hive does",
         arguments.iter().map(|argument| argument.display().to_string()).collect::<Vec<_>>().join(", "),
     );
     Ok(Input::arrange(found))
+}
+
+/// Gives each file its size. For a folder of small Avro files this is a third of all the work, so it is shared out.
+fn measure(found: &mut [(String, Option<String>, Origin)]) -> Result<()> {
+    const LEAST_SHARE: usize = 500;
+    let measure_share = |share: &mut [(String, Option<String>, Origin)]| {
+        for (label, _, origin) in share {
+            if let Origin::File { path, size } = origin {
+                *size = path.metadata().with_context(|| label.clone())?.len();
+            }
+        }
+        Ok(())
+    };
+    let mut shares = found.chunks_mut(found.len().div_ceil(cores()).max(LEAST_SHARE));
+    let own = shares.next().unwrap_or_default();
+    thread::scope(|scope| {
+        let helpers: Vec<_> = shares.map(|share| scope.spawn(|| measure_share(share))).collect();
+        measure_share(own)?;
+        helpers
+            .into_iter()
+            .try_for_each(|helper| helper.join().unwrap_or_else(|_| Err(anyhow!("a thread failed"))))
+    })
 }
 
 /// Puts a temporary file in the place of each pipe. The files go when the result is dropped.
@@ -96,11 +125,13 @@ fn open(path: &Path, input: &Input) -> Result<File> {
 pub struct FileSource {
     file: File,
     size: u64,
+    /// Most reads follow the last one, and need no seek.
+    position: Cell<Option<u64>>,
 }
 
 impl FileSource {
     pub fn open(path: &Path, size: u64, input: &Input) -> Result<FileSource> {
-        Ok(FileSource { file: open(path, input)?, size })
+        Ok(FileSource { file: open(path, input)?, size, position: Cell::new(Some(0)) })
     }
 }
 
@@ -111,7 +142,9 @@ impl Source for FileSource {
 
     fn read_at(&self, offset: u64, buffer: &mut [u8]) -> io::Result<usize> {
         let mut file = &self.file;
-        file.seek(SeekFrom::Start(offset))?;
-        file.read(buffer)
+        if self.position.take() != Some(offset) {
+            file.seek(SeekFrom::Start(offset))?;
+        }
+        file.read(buffer).inspect(|read| self.position.set(Some(offset + *read as u64)))
     }
 }

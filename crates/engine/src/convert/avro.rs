@@ -34,11 +34,12 @@ pub fn rewrite(input: &Input, records: Records, rewriting: &Rewriting, sink: &mu
     records.for_each(&mut |schema, number, record| {
         rewritten.clear();
         transcoder.record(schema, record, &mut rewritten)?;
-        Ok(match &unified {
+        match &unified {
             Some(unified) => {
                 sink.add_record(&read_row(&mut Decoder::new(&rewritten), unified)?.0, input, number)?
             }
             None => sink.add_encoded(&rewritten, 1)?,
-        })
+        }
+        Ok(())
     })
 }

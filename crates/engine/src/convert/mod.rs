@@ -1,6 +1,7 @@
 //! Rewrites inputs as JSON Lines or Avro, into files that the script for them reads.
 
 mod avro;
+mod draft;
 mod json_lines;
 mod json_to_avro;
 mod recipe;

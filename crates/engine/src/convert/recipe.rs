@@ -53,6 +53,7 @@ impl Recipe {
 
     /// For the files that the script for the same survey and settings reads.
     pub fn new(to: Conversion, survey: &Survey, settings: &Settings) -> Result<Recipe, Error> {
+        let settings = &*settings.for_input(survey);
         let mut recipe = Recipe {
             to,
             read: settings.read.clone(),
@@ -110,7 +111,12 @@ impl Recipe {
         survey: &Survey,
         settings: &Settings,
     ) -> Result<(), Error> {
-        let (columns, _) = edited::converted_columns(schema, survey, &settings.edits, &mut Vec::new())?;
+        let mut findings = Vec::new();
+        let (columns, _) = edited::converted_columns(schema, survey, &settings.edits, &mut findings)?;
+        // The files would hold what the user meant to keep out of them.
+        if let Some(fault) = findings.iter().find(|finding| finding.severity == crate::Severity::Error) {
+            return Err(Error::Usage(fault.summary()));
+        }
         self.avro_schema = (self.to == Conversion::Avro)
             .then(|| file_schema(&columns, times, settings).to_json().to_string());
         self.columns = Some(columns);

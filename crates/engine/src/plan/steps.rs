@@ -19,8 +19,11 @@ pub struct Plan {
     pub reads_in_any_order: bool,
     /// A fraction that lands in a `string` is spelled anew: `1.10` as `1.1`.
     pub respells_fractions: bool,
+    /// For the fields that some versions of an Avro schema lack.
+    pub(crate) stand_ins: Vec<crate::avro::StandIn>,
     /// The files are converted ones that hold the results of the edits, so the script does not make them again.
     pub holds_edits: bool,
+    pub quirks: Vec<crate::project::Quirk>,
     /// What only a pass over the records can tell about the edits.
     pub questions: Vec<crate::rows::Question>,
     /// For an Avro table, its reader schema as the text of an `.avsc`.

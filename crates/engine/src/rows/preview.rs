@@ -20,7 +20,8 @@ impl Design {
     pub fn preview(&self, records: &[Record]) -> Preview {
         let columns = self.columns.iter().map(|column| (column.name.clone(), column.sql_type.short_text()));
         let row = |record: &Record| {
-            let respelled = self.respelled(&record.value);
+            let mut respelled = self.respelled(&record.value);
+            self.stand_ins.iter().for_each(|stand_in| stand_in.fill(&mut respelled));
             let Value::Object(cells) = shape(&respelled, &self.columns, &mut Vec::new()) else {
                 return Vec::new();
             };

@@ -4,6 +4,7 @@ use std::cell::Cell;
 
 use apache_avro::{Codec, Reader};
 use hivesmith_engine::avro::{import_schema, widen_schema};
+use hivesmith_engine::rows::first_records;
 use hivesmith_engine::{Code, Conversion, Engine, Input, Part, Settings, Source, Surveyor, design};
 use serde_json::{Value, json};
 
@@ -166,4 +167,24 @@ fn a_file_is_known_by_its_content_whatever_its_name() {
     }
     let records = designed(&[("a.avro", b"{\"n\": 1}\n".to_vec())], &Settings::default());
     assert_eq!(columns(&records), ["n bigint"]);
+}
+
+#[test]
+fn the_preview_of_an_old_file_has_its_renamed_fields_and_defaults() {
+    let parts = |fields| json!({"type": "array", "items": record("Part", fields)});
+    let old = record("R", json!({"parts": parts(json!({"no": "int"})), "any": ["int", "string"]}));
+    let new = record(
+        "R",
+        json!({
+            "parts": parts(json!({"number": {"type": "int", "aliases": ["no"]}})),
+            "any": ["int", "string"],
+            "since": {"type": logical("int", "date"), "default": 1},
+        }),
+    );
+    let file = avro(&old, json!([{"parts": [{"no": 7}], "any": "x"}]));
+    let design = designed(&[("1.avro", file.clone()), schema_file("2.avsc", &new)], &Settings::default());
+    let (input, mut records) = (Input { index: 0, label: "1.avro".into(), path: None }, Vec::new());
+    first_records(&input, &mut &file[..], &Default::default(), 5, &mut records).unwrap();
+    let cells = [r#"[{"number":7}]"#, r#"{"tag_0":null,"tag_1":"x"}"#, "1970-01-02"];
+    assert_eq!(design.preview(&records).rows, [cells.map(|cell| Some(cell.to_owned()))]);
 }

@@ -7,6 +7,7 @@ use serde::Serialize;
 use super::value::read_leaf;
 use super::{Decoded, Decoder, check_size};
 use crate::avro::schema::{AvroSchema, Id, Kind};
+use crate::rows::Value;
 
 pub fn write_json(input: &mut Decoder, schema: &AvroSchema, id: Id, out: &mut Vec<u8>) -> Decoded<()> {
     let node = &schema[id];
@@ -41,7 +42,10 @@ pub fn write_json(input: &mut Decoder, schema: &AvroSchema, id: Id, out: &mut Ve
                 .try_for_each(|field| member(field.name.as_bytes(), input, schema, field.type_id, out))?;
             close(out, b'}')
         }
-        _ => write!(out, "{}", read_leaf(input, node)?).map_err(|error| error.to_string()),
+        _ => match read_leaf(input, node)? {
+            Value::String(text) => string(text.as_bytes(), out),
+            other => write!(out, "{other}").map_err(|error| error.to_string()),
+        },
     })
 }
 

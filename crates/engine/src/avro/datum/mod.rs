@@ -9,7 +9,7 @@ mod value;
 pub use json::write_json;
 pub use probe::{Digits, Probe, Sightings};
 pub use transcode::Transcoder;
-pub use value::{RowWriter, read_row};
+pub use value::{RowWriter, read_row, read_value};
 
 use super::schema::{AvroSchema, Id, Kind};
 use crate::limits::{MAX_AVRO_VALUE_DEPTH, MAX_AVRO_VALUES_PER_BYTE};

@@ -22,15 +22,31 @@ pub fn decimal(bytes: &[u8], scale: u32) -> Decoded<String> {
     Ok(if number.sign() == Sign::Minus { format!("-{text}") } else { text })
 }
 
-/// A date or timestamp in SQL's form, in UTC. Other numbers, and years beyond 9999, have none.
+/// A date or timestamp in SQL's form, in UTC. Other numbers, and years outside 0 to 9999, have none.
 pub fn time(number: i64, logical: Logical) -> Option<String> {
-    let civil = |seconds: i64| time::UtcDateTime::from_unix_timestamp(seconds).ok();
-    if logical == Logical::Date {
-        return Some(civil(number.checked_mul(86_400)?)?.date().to_string());
+    let unit = logical.timestamp_unit();
+    let seconds = match unit {
+        Some(unit) => number.div_euclid(unit.per_second()),
+        None => number.checked_mul(86_400).filter(|_| logical == Logical::Date)?,
+    };
+    let time = time::UtcDateTime::from_unix_timestamp(seconds).ok()?;
+    let ((year, month, day), (hour, minute, second)) = (time.to_calendar_date(), time.as_hms());
+    // `format!` took a tenth of a whole conversion.
+    let mut text = String::with_capacity(32);
+    let mut put = |before: &str, number: u32, digits: u32| {
+        text += before;
+        text.extend(
+            (0..digits).rev().map(|place| char::from(b'0' + (number / 10_u32.pow(place) % 10) as u8)),
+        );
+    };
+    put("", year.try_into().ok()?, 4);
+    put("-", u8::from(month).into(), 2);
+    put("-", day.into(), 2);
+    if let Some(unit) = unit {
+        [(" ", hour), (":", minute), (":", second)]
+            .into_iter()
+            .for_each(|(before, part)| put(before, part.into(), 2));
+        put(".", number.rem_euclid(unit.per_second()) as u32, unit.digits());
     }
-    let unit = logical.timestamp_unit()?;
-    let time = civil(number.div_euclid(unit.per_second()))?;
-    let (fraction, digits) = (number.rem_euclid(unit.per_second()), unit.digits() as usize);
-    let (hour, minute, second) = time.as_hms();
-    Some(format!("{} {hour:02}:{minute:02}:{second:02}.{fraction:0digits$}", time.date()))
+    Some(text)
 }

@@ -17,6 +17,10 @@ pub fn read_row(input: &mut Decoder, schema: &AvroSchema) -> Decoded<(Value, Siz
     Ok((if is_record { row } else { Value::Object(vec![(VALUE_COLUMN.to_owned(), row)]) }, values.size))
 }
 
+pub fn read_value(input: &mut Decoder, schema: &AvroSchema, id: Id) -> Decoded<Value> {
+    Values { schema, size: Size::default() }.read(input, id)
+}
+
 struct Values<'a> {
     schema: &'a AvroSchema,
     size: Size,

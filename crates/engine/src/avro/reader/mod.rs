@@ -104,7 +104,7 @@ impl Builder<'_> {
             .zip(records.first())
             .map(|((_, place), record)| &record.node(self.versions).fields()[*place]);
         let kept = in_table.into_iter().flat_map(|old| old.aliases.iter().map(String::as_str));
-        for name in slot.written_names(records, self.versions).into_iter().chain(kept) {
+        for name in slot.written_names(records, self.versions).chain(kept) {
             if name != field.name && !field.aliases.iter().any(|alias| alias == name) {
                 field.aliases.push(name.to_owned());
             }

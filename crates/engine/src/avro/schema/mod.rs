@@ -4,6 +4,7 @@
 //! that it finds wanting. Files with all of these exist, engines read them, and we have to report them.
 
 mod defaults;
+mod library;
 mod logical;
 mod parse;
 mod print;
@@ -13,8 +14,9 @@ use std::ops::{Index, IndexMut};
 use serde_json::{Map, Value};
 
 pub use defaults::DefaultFit;
+pub use library::Library;
 pub use logical::{Logical, Unit};
-pub use parse::{Library, document, json_fault, parse};
+pub use parse::{document, json_fault, parse};
 
 /// The attribute in which a field of converted files keeps a name that it could not have.
 pub const SOURCE_NAME: &str = "sourceName";

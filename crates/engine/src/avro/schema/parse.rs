@@ -5,10 +5,10 @@ use std::io::Read;
 
 use serde_json::{Map, Value};
 
-use super::{AvroField, AvroSchema, AvroType, Id, Kind, Name};
+use super::{AvroField, AvroSchema, AvroType, Id, Kind, Library, Name};
 use crate::limits::{MAX_AVRO_NAME_BYTES, MAX_DEPTH};
 
-type Object = Map<String, Value>;
+pub(super) type Object = Map<String, Value>;
 
 /// A schema's JSON, however it was saved: with a byte order mark, with the comments that Java allows, or as a
 /// string, alone or inside a schema registry's answer.
@@ -33,54 +33,6 @@ pub fn json_fault(error: &serde_json::Error) -> String {
             "nests deeper than the limit of 127 levels of JSON, which hold about 30 of records".to_owned()
         }
         text => format!("is not valid JSON: {text}"),
-    }
-}
-
-/// The named types of several documents, for a schema that uses one which it does not define.
-#[derive(Default)]
-pub struct Library<'a> {
-    definitions: HashMap<String, Vec<Definition<'a>>>,
-    /// Of each document.
-    folders: HashMap<usize, String>,
-}
-
-struct Definition<'a> {
-    object: &'a Object,
-    namespace: String,
-    document: usize,
-    depth: usize,
-}
-
-impl<'a> Library<'a> {
-    pub fn add(&mut self, document: usize, folder: &str, value: &'a Value) {
-        self.folders.insert(document, folder.to_owned());
-        if !has_long_name(value) {
-            self.collect(document, value, "", 0);
-        }
-    }
-
-    /// One in the same folder wins, and then a file that is the type over one that only holds a copy of it.
-    fn find(&self, full_name: &str, folder: &str) -> Option<&Definition<'a>> {
-        let rank =
-            |found: &&Definition| (self.folders[&found.document] == folder, std::cmp::Reverse(found.depth));
-        self.definitions.get(full_name)?.iter().max_by_key(rank)
-    }
-
-    fn collect(&mut self, document: usize, value: &'a Value, namespace: &str, depth: usize) {
-        if let Value::Array(branches) = value {
-            branches.iter().for_each(|branch| self.collect(document, branch, namespace, depth));
-        }
-        let Value::Object(object) = value else { return };
-        let mut inner = namespace.to_owned();
-        if let Some(full) = defined_name(object, namespace) {
-            inner = namespace_of(&full).to_owned();
-            let definition = Definition { object, namespace: namespace.to_owned(), document, depth };
-            self.definitions.entry(full).or_default().push(definition);
-        }
-        let fields = object.get("fields").and_then(Value::as_array).into_iter().flatten();
-        let children =
-            fields.map(|field| field.get("type")).chain([object.get("items"), object.get("values")]);
-        children.flatten().for_each(|child| self.collect(document, child, &inner, depth + 1));
     }
 }
 
@@ -261,7 +213,7 @@ fn primitive(word: &str) -> Option<Kind> {
     kinds.into_iter().find(|kind| kind.word() == word)
 }
 
-fn has_long_name(value: &Value) -> bool {
+pub(super) fn has_long_name(value: &Value) -> bool {
     let is_long = |key| value[key].as_str().is_some_and(|name| name.len() > MAX_AVRO_NAME_BYTES);
     match value {
         Value::Array(items) => items.iter().any(has_long_name),
@@ -273,7 +225,7 @@ fn has_long_name(value: &Value) -> bool {
     }
 }
 
-fn defined_name(object: &Object, namespace: &str) -> Option<String> {
+pub(super) fn defined_name(object: &Object, namespace: &str) -> Option<String> {
     let text = |key| object.get(key).and_then(Value::as_str);
     text("type").filter(|word| matches!(*word, "record" | "error" | "enum" | "fixed"))?;
     Some(qualified(text("name")?, text("namespace").unwrap_or(namespace)))

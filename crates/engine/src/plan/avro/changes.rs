@@ -47,7 +47,9 @@ fn record(
         }
     }
     for slot in &partial {
-        let has_it = |record: &&Source| slot.origins.iter().any(|(version, _)| *version == record.version);
+        let has_it = |record: &&Source| {
+            slot.origins.binary_search_by_key(&record.version, |(version, _)| *version).is_ok()
+        };
         let lacking: Vec<&Version> =
             records.iter().filter(|record| !has_it(record)).map(|record| &versions[record.version]).collect();
         let files = lacking.iter().map(|version| version.files.len() as u64).sum();

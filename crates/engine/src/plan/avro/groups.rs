@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use super::route::{Planner, Route};
 use super::{add_table, report, session_settings};
+use crate::avro::StandIn;
 use crate::avro::unify::{Recursion, SPARE_LEVELS, Slot, unify};
 use crate::error::Error;
 use crate::finding::{Code, Finding, Severity};
@@ -42,7 +43,7 @@ pub fn plan(
     let groups = groups(planner, &conflicts)?;
     findings.extend(conflicts.into_iter().map(|conflict| Finding { severity: Severity::Note, ..conflict }));
     let shares_folders = shares_folders(&groups, planner) || request.settings.folders.recursive;
-    let mut plan = Plan::default();
+    let mut plan = Plan { stand_ins: StandIn::all(&whole, planner.versions), ..Plan::default() };
     let mut tables = Vec::new();
     for (number, group) in (1..).zip(&groups) {
         let name = request.table.with_suffix(&format!("group_{number}"));

@@ -19,6 +19,7 @@ pub(crate) use times::Times;
 pub(crate) use view::timestamp_of_micros;
 
 use super::{Plan, Request, Step, Storage, Table, TableName, View};
+use crate::avro::StandIn;
 use crate::avro::reader::Files;
 use crate::avro::versions::versions;
 use crate::edits::Edits;
@@ -69,7 +70,8 @@ pub fn plan(
     if settings.edits != Edits::default() {
         changes::report(&route.tree, &versions, findings);
         let (schema, times) = (route.tree.to_schema(), times::DeclaredTimes::new(&route.tree, &versions));
-        return Ok((shaped::plan(&schema, &times, survey, request, findings)?, schema));
+        let stand_ins = StandIn::all(&route.tree, &versions);
+        return Ok((Plan { stand_ins, ..shaped::plan(&schema, &times, survey, request, findings)? }, schema));
     }
     let (plan, schema) = finish(route, &planner, request, findings)?;
     Ok((Plan { convert: Some(Conversion::Avro), ..plan }, schema))
@@ -95,8 +97,8 @@ fn finish(
 ) -> Result<(Plan, Schema), Error> {
     changes::report(&route.tree, planner.versions, findings);
     report::route(&route, planner, findings);
-    let schema = route.tree.to_schema();
-    Ok((steps(route, request, findings)?, schema))
+    let (schema, stand_ins) = (route.tree.to_schema(), StandIn::all(&route.tree, planner.versions));
+    Ok((Plan { stand_ins, ..steps(route, request, findings)? }, schema))
 }
 
 fn steps(route: Route, request: &Request, findings: &mut Vec<Finding>) -> Result<Plan, Error> {
