@@ -96,5 +96,12 @@ fn a_nightly_check_fails_on_drift_until_it_is_accepted() {
     );
     let script = run("ddl new.json --project p.json").1;
     assert!(script.contains("Hive 3") && script.contains("`b` string,\n  `c` boolean"), "{script}");
+    assert!(script.contains("partitioned by dt, and this script is not"), "{script}");
     assert_eq!(run("check new.json").0, 2);
+}
+
+#[test]
+fn leave_out_works_on_json() {
+    let folder = folder(&[("t.json", r#"{"id":1,"card":"x"}"#)]);
+    assert!(!run(folder.path(), "ddl t.json --leave-out card").1.contains("card"));
 }

@@ -95,7 +95,16 @@ fn written(
     findings.order_by_key(|finding| finding.severity);
     let script = render::script(&header(request, records, survey, &findings), &plan.steps);
     let script = render::restyled(script, &request.settings.options);
-    let plan::Plan { mut quirks, steps, questions, respells_fractions, columns, convert, side_files, avro_schema, ..
+    let plan::Plan {
+        mut quirks,
+        steps,
+        questions,
+        respells_fractions,
+        columns,
+        convert,
+        side_files,
+        avro_schema,
+        ..
     } = plan;
     quirks.extend(convert.map(|_| Quirk::Converted));
     Ok(Design {

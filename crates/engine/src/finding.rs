@@ -124,8 +124,10 @@ codes! {
     Renamed = "renamed",
     /// Names hold characters that a metastore on MySQL may not store.
     NonAsciiName = "non-ascii-name",
-    /// An edit leaves values out, makes them NULL or alters them.
+    /// An edit leaves values out or makes them NULL, or may until they are counted.
     DataLoss = "data-loss",
+    /// An edit rounds or cuts values, and makes none NULL.
+    AlteredValues = "altered-values",
     /// An edit cannot be made on this engine, or not as it was asked for.
     EditNotApplied = "edit-not-applied",
     /// An edit is for a path that the data does not have.

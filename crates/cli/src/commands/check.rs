@@ -37,8 +37,11 @@ impl Check {
         let is_new = self.accept && !path.exists();
         let mut stored = if is_new { self.table.over(Settings::default()) } else { projects::open(path)? };
         let settings = self.table.over(stored.clone());
-        let (design, survey) =
-            design_files(&mut inputs::find(&self.table.inputs)?, &settings, Survey::default())?;
+        let (design, survey) = design_files(
+            &mut inputs::find(&self.table.inputs)?,
+            &Settings { edits: settings.edits.without_failing(), ..settings.clone() },
+            Survey::default(),
+        )?;
         let report = match self.accept && settings.accepted.is_empty() {
             true => Drift { drift: false, records: design.records, findings: Vec::new() },
             false => project::check(&design, &survey, &settings)?,

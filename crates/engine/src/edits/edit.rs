@@ -1,5 +1,7 @@
 //! One step of editing.
 
+use std::borrow::Cow;
+
 use serde::{Deserialize, Serialize};
 
 use super::{Edits, FieldEdits, MixedKinds, Order, Role, Shape, Slot, Sort, Transform, TypeRule};
@@ -78,6 +80,15 @@ impl Settings {
             Edit::AllMixedKinds(how) => edits.mixed_kinds = how,
             Edit::Sort(sort) => (edits.sort, edits.orders) = (sort, Vec::new()),
         }
+    }
+
+    /// Fields that are left out of an Avro schema are left out of JSON too.
+    pub(crate) fn for_input(&self, survey: &crate::Survey) -> Cow<'_, Settings> {
+        let mut settings = Cow::Borrowed(self);
+        for path in self.avro.leave_out.iter().filter(|_| survey.json.records() > 0 && !survey.is_avro()) {
+            settings.to_mut().edit(Edit::LeaveOut(Slot::original(&path.owner()), true));
+        }
+        settings
     }
 
     /// Makes the next scan keep every key of the objects that the user wants as structs.

@@ -155,7 +155,9 @@ impl Edits {
     pub fn without_failing(&self) -> Edits {
         let mut edits = self.clone();
         let own = edits.fields.iter_mut().filter_map(|field| field.mixed_kinds.as_mut());
-        own.chain([&mut edits.mixed_kinds]).filter(|how| **how == MixedKinds::Fail).for_each(|how| *how = MixedKinds::Lossless);
+        own.chain([&mut edits.mixed_kinds])
+            .filter(|how| **how == MixedKinds::Fail)
+            .for_each(|how| *how = MixedKinds::Lossless);
         edits
     }
 

@@ -13,7 +13,7 @@ pub(crate) use scalars::time_loss;
 
 use crate::edits::Shape;
 use crate::path::{Path, Segment};
-use crate::profile::{Kind, PathProfile, Profile};
+use crate::profile::{Kind, Oddity, PathProfile, Profile};
 use crate::schema::{Field, Node, Reason, Scalar, Schema, Type};
 use crate::settings::Settings;
 use crate::survey::Survey;
@@ -30,9 +30,21 @@ pub(crate) fn infer(
     if profile.records() == 0 {
         return Err(lines::no_records(survey, options));
     }
+    if options.records.is_some()
+        && profile.has_stored_files()
+        && profile.occurrences(Oddity::UnderPath).is_none()
+    {
+        return Err(Error::Usage(
+            "the profile was made without a records path. Make it again with that path".to_owned(),
+        ));
+    }
     findings.extend(skipped_lines(profile)?);
     let mut schema = as_seen(profile, settings);
     crate::project::widen(&mut schema, &settings.accepted);
+    if schema.fields.is_empty() {
+        // Every record is empty, and a table needs a column.
+        schema.fields.push(field(Segment::Key("value".to_owned()), unseen(Reason::AlwaysNull)));
+    }
     report::report(&schema, profile, options, findings);
     Ok(schema)
 }
@@ -59,10 +71,6 @@ fn schema(root: &PathProfile, shapes: Shapes) -> Schema {
             }
             Segment::Key(_) | Segment::AnyKey => {}
         }
-    }
-    if fields.is_empty() {
-        // Every record is empty, and a table needs a column.
-        fields.push(field(Segment::Key("value".to_owned()), unseen(Reason::AlwaysNull)));
     }
     Schema { fields }
 }

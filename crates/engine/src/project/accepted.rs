@@ -2,18 +2,17 @@
 
 use std::collections::HashMap;
 use std::fmt;
-use std::str::FromStr;
 
 use serde::de::{MapAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
+use super::entry::Entry;
+use crate::choice::choice;
 use crate::design::Design;
 use crate::edits::Shape;
-use crate::error::Error;
 use crate::finding::{Code, Severity};
 use crate::path::Path;
-use crate::profile::{StringForms, Zone};
-use crate::schema::{Node, Scalar, Type};
+use crate::schema::Node;
 use crate::settings::Settings;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -22,58 +21,71 @@ pub struct Accepted {
     /// Parents before their children, in the order of the columns.
     #[serde(serialize_with = "as_object", deserialize_with = "from_object")]
     pub(super) paths: Vec<(Path, Entry)>,
-    /// The paths at which an edit was known to lose values.
-    pub(super) losses: Vec<Path>,
+    /// The paths with numbers that a double would change.
+    pub(super) exact: Vec<Path>,
+    /// The paths at which an edit was known to make values NULL.
+    pub(super) nulled: Vec<Path>,
+    /// Those at which one was known to round or cut values.
+    pub(super) altered: Vec<Path>,
+    pub(crate) files: Vec<Quirk>,
+    /// The partition columns that the folders gave.
+    pub(crate) partitions: Vec<String>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(into = "String", try_from = "String")]
-pub(super) enum Entry {
-    /// It has held no value yet.
-    Unknown,
-    Scalar(Scalar),
-    /// A `timestamp` that the table reads in these forms only.
-    Time(StringForms),
-    Json,
-    Array,
-    Map,
-    Struct,
-    Union,
-}
-
-const WORDS: [(&str, Entry); 6] = [
-    ("unknown", Entry::Unknown),
-    ("json", Entry::Json),
-    ("array", Entry::Array),
-    ("map", Entry::Map),
-    ("struct", Entry::Struct),
-    ("union", Entry::Union),
-];
-
-impl Settings {
-    /// Takes the design's schema as the accepted one. Paths that its data lacks stay.
-    pub fn accept(&mut self, design: &Design) {
-        let mut schema = design.schema.clone();
-        super::widen(&mut schema, &self.accepted);
-        let mut paths = Vec::new();
-        for field in &schema.fields {
-            flatten(&field.node, Path::default().child(field.key.clone()), &mut paths);
-        }
-        let losses =
-            design.findings.iter().filter(|it| it.code == Code::DataLoss && it.severity != Severity::Note);
-        let mut known: std::collections::HashSet<Path> = self.accepted.losses.iter().cloned().collect();
-        for path in losses.filter_map(|finding| finding.path.as_ref()) {
-            if known.insert(path.clone()) {
-                self.accepted.losses.push(path.clone());
-            }
-        }
-        self.accepted.paths = paths;
+choice! {
+    /// What a table of JSON files was made to cope with. Each title says what new data has.
+    Quirk {
+        Converted = ("converted", "Only converted files can be read"),
+        Documents = ("documents", "Each file is one document"),
+        EmptyLines = ("empty-lines", "There are empty lines"),
+        BlankLines = ("blank-lines", "There are lines of spaces"),
+        BadLines = ("bad-lines", "Some lines hold no record"),
+        RawLines = ("raw-lines", "Only a view over raw lines can read the data"),
     }
 }
 
-fn flatten(node: &Node, path: Path, paths: &mut Vec<(Path, Entry)>) {
+impl Settings {
+    /// Takes the design's schema as the accepted one. Paths that its data lacks stay, and so does the table's name.
+    pub fn accept(&mut self, design: &Design) {
+        let mut schema = design.schema.clone();
+        super::widen(&mut schema, &self.accepted);
+        let accepted = &mut self.accepted;
+        let mut exact = Vec::new();
+        accepted.paths.clear();
+        for field in &schema.fields {
+            flatten(&field.node, Path::default().child(field.key.clone()), &mut accepted.paths, &mut exact);
+        }
+        let paths_of = |code: Code| {
+            let found = design.findings.iter().filter(|it| it.code == code && it.severity != Severity::Note);
+            Vec::from_iter(found.filter_map(|finding| finding.path.clone()))
+        };
+        add_new(&mut accepted.exact, exact);
+        add_new(&mut accepted.nulled, paths_of(Code::DataLoss));
+        add_new(&mut accepted.altered, paths_of(Code::AlteredValues));
+        add_new(&mut accepted.files, design.quirks.clone());
+        if !design.folders.columns.is_empty() {
+            accepted.partitions.clone_from(&design.folders.columns);
+        }
+        if crate::settings::given(&self.table).is_none() {
+            self.table = Some(design.table.name.clone());
+        }
+    }
+}
+
+fn add_new<T: Clone + Eq + std::hash::Hash>(known: &mut Vec<T>, more: Vec<T>) {
+    let mut seen: std::collections::HashSet<T> = known.iter().cloned().collect();
+    known.extend(more.into_iter().filter(|item| seen.insert(item.clone())));
+}
+
+fn flatten(node: &Node, path: Path, paths: &mut Vec<(Path, Entry)>, exact: &mut Vec<Path>) {
+    let tally = &node.evidence.tally;
     paths.push((path.clone(), Entry::of(node)));
-    node.children().into_iter().for_each(|(segment, child)| flatten(child, path.child(segment), paths));
+    if tally.long_fractions + tally.wide_integers > 0 || tally.largest_integer() > 1 << f64::MANTISSA_DIGITS {
+        exact.push(path.clone());
+    }
+    node.children()
+        .into_iter()
+        .for_each(|(segment, child)| flatten(child, path.child(segment), paths, exact));
 }
 
 impl Accepted {
@@ -93,64 +105,6 @@ impl Accepted {
             Entry::Map => Some(Shape::Map),
             _ => None,
         }
-    }
-}
-
-impl Entry {
-    pub fn of(node: &Node) -> Entry {
-        let forms = node.evidence.tally.string_forms;
-        match node.data_type {
-            _ if node.reason.is_guess() => Entry::Unknown,
-            Type::Scalar(Scalar::Timestamp) if forms.has_times() => Entry::Time(forms),
-            Type::Scalar(scalar) => Entry::Scalar(scalar),
-            Type::Json => Entry::Json,
-            Type::Array(_) => Entry::Array,
-            Type::Map(_) => Entry::Map,
-            Type::Struct(_) => Entry::Struct,
-            Type::Union(_) => Entry::Union,
-        }
-    }
-}
-
-/// A time's forms are written as made-up examples: `timestamp like 2000-01-01T00:00:00.000Z`.
-impl fmt::Display for Entry {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Entry::Scalar(scalar) => write!(out, "{scalar}"),
-            Entry::Time(forms) => {
-                let fraction = format!(".{}", "0".repeat(forms.fraction_digits() as usize));
-                let example = |separator: char, zone: Zone| {
-                    let (fraction, zone) =
-                        (fraction.trim_end_matches('.'), zone.utc_suffix().unwrap_or_default());
-                    format!("2000-01-01{separator}00:00:00{fraction}{zone}")
-                };
-                let examples = forms.separators().flat_map(|it| forms.zones().map(move |zone| (it, zone)));
-                write!(
-                    out,
-                    "timestamp like {}",
-                    Vec::from_iter(examples.map(|(it, zone)| example(it, zone))).join(", ")
-                )
-            }
-            _ => out.write_str(WORDS.iter().find(|(_, entry)| entry == self).map_or("", |(word, _)| word)),
-        }
-    }
-}
-
-impl From<Entry> for String {
-    fn from(entry: Entry) -> String {
-        entry.to_string()
-    }
-}
-
-impl TryFrom<String> for Entry {
-    type Error = Error;
-
-    fn try_from(text: String) -> Result<Entry, Error> {
-        let examples = text.strip_prefix("timestamp like ").into_iter().flat_map(|it| it.split(", "));
-        let forms = examples.map(|example| StringForms::of(example.as_bytes())).reduce(StringForms::union);
-        let word = WORDS.iter().find(|(word, _)| *word == text).map(|(_, entry)| *entry);
-        let known = word.or(forms.filter(|forms| forms.has_times()).map(Entry::Time));
-        known.map_or_else(|| Scalar::from_str(&text).map(Entry::Scalar), Ok)
     }
 }
 

@@ -1,19 +1,22 @@
 //! Compares new data with the accepted schema.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use serde::Serialize;
 
-use super::accepted::Entry;
+use super::Quirk;
+use super::entry::Entry;
 use super::widen::{fits, has_known_forms};
+use crate::choice::Choice;
 use crate::design::Design;
-use crate::edits::{Role, Shape};
+use crate::edits::{MixedKinds, Role, Shape};
 use crate::error::Error;
 use crate::finding::{Code, Finding, Severity};
 use crate::infer;
 use crate::path::Path;
+use crate::plan::edited::may_be_taken_for_another;
 use crate::profile::Kind;
-use crate::schema::{Node, Reason, Scalar, Type};
+use crate::schema::{Field, Node, Reason, Scalar, Type};
 use crate::settings::Settings;
 use crate::survey::Survey;
 use crate::wording::{counted, listed};
@@ -26,7 +29,8 @@ pub struct Drift {
     pub findings: Vec<Finding>,
 }
 
-/// `design` is that of the same survey and settings, with its questions answered.
+/// `design` is that of the same survey and settings, with its questions answered. Its edits may be
+/// [`crate::edits::Edits::without_failing`].
 pub fn check(design: &Design, survey: &Survey, settings: &Settings) -> Result<Drift, Error> {
     if settings.accepted.is_empty() {
         return Err(Error::Usage(
@@ -37,28 +41,54 @@ pub fn check(design: &Design, survey: &Survey, settings: &Settings) -> Result<Dr
         if survey.is_avro() { design.schema.clone() } else { infer::as_seen(&survey.json, settings) };
     let entries = settings.accepted.by_path();
     let mut checker = Checker { settings, survey, design, entries, findings: Vec::new() };
-    for field in &as_seen.fields {
-        checker.node(&field.node, &Path::default().child(field.key.clone()));
-    }
+    checker.fields(&as_seen.fields, &design.schema.fields, &Path::default());
     let mut findings = checker.findings;
+    if findings.is_empty() {
+        findings.extend(new_quirk(design, survey, settings));
+    }
+    let accepted = &settings.accepted;
     let reported = findings.iter().filter_map(|finding| finding.path.as_ref().map(Path::owner));
-    let mut known: std::collections::HashSet<Path> =
-        reported.chain(settings.accepted.losses.iter().cloned()).collect();
+    let mut known: HashSet<Path> = reported.chain(accepted.nulled.iter().cloned()).collect();
+    let altered: HashSet<&Path> = accepted.altered.iter().collect();
     for finding in design.findings.iter().filter(|finding| finding.severity != Severity::Note) {
-        match finding.code {
-            Code::DataLoss if finding.path.as_ref().is_none_or(|path| known.insert(path.clone())) => {
-                findings.push(Finding {
-                    code: Code::NoLongerFits,
-                    severity: Severity::Error,
-                    ..finding.clone()
-                });
+        let path = finding.path.as_ref().map(Path::owner).unwrap_or_default();
+        let is_drift = match finding.code {
+            Code::DataLoss => known.insert(path),
+            Code::AlteredValues => !altered.contains(&path) && known.insert(path),
+            Code::MixedKinds => {
+                settings.edits.mixed_kinds_at(&path) == MixedKinds::Fail && known.insert(path)
             }
-            Code::SkippedLines | Code::StaleEdit | Code::PartialRead => findings.push(finding.clone()),
-            _ => {}
+            Code::SkippedLines | Code::StaleEdit | Code::PartialRead => {
+                findings.push(finding.clone());
+                false
+            }
+            _ => false,
+        };
+        if is_drift {
+            findings.push(Finding { code: Code::NoLongerFits, severity: Severity::Error, ..finding.clone() });
         }
     }
     let drift = findings.iter().any(|finding| finding.severity == Severity::Error);
     Ok(Drift { drift, records: design.records, findings })
+}
+
+/// Files that the table was not made for lose records or fail queries, whatever their keys.
+fn new_quirk(design: &Design, survey: &Survey, settings: &Settings) -> Option<Finding> {
+    let was = |quirk| settings.accepted.files.contains(&quirk);
+    let is_coped_with = |quirk: Quirk| {
+        was(quirk)
+            || was(Quirk::Converted)
+            || (was(Quirk::RawLines) && matches!(quirk, Quirk::EmptyLines | Quirk::BlankLines))
+    };
+    let quirk = design.quirks.iter().find(|quirk| !is_coped_with(**quirk) && !survey.is_avro())?;
+    let codes = [Code::NeedsConversion, Code::SkippedLines, Code::RawView];
+    let cause = codes.iter().find_map(|code| design.findings.iter().find(|finding| finding.code == *code));
+    let message = format!("{}, and the table was not made for that.", quirk.title());
+    let message = cause.map_or(message.clone(), |cause| format!("{message} {}", cause.message));
+    Some(
+        Finding::new(Severity::Error, Code::NoLongerFits, message)
+            .first(cause.and_then(|it| it.first.clone())),
+    )
 }
 
 struct Checker<'a> {
@@ -70,12 +100,20 @@ struct Checker<'a> {
 }
 
 impl Checker<'_> {
-    fn node(&mut self, node: &Node, path: &Path) {
+    /// `known` also has the accepted fields that today's data lacks.
+    fn fields(&mut self, fields: &[Field], known: &[Field], parent: &Path) {
         let edits = &self.settings.edits;
-        let is_lifted_from = edits.added().any(|added| added.path.starts_with(path));
-        if !is_lifted_from && (edits.leaves_out(path) || edits.shape(path) == Some(Shape::Json)) {
-            return;
+        for field in fields {
+            let path = parent.child(field.key.clone());
+            let is_unread = edits.leaves_out(&path) && !may_be_taken_for_another(field, known);
+            let is_lifted_from = edits.added().any(|added| added.path.starts_with(&path));
+            if is_lifted_from || !(is_unread || edits.shape(&path) == Some(Shape::Json)) {
+                self.node(&field.node, &path);
+            }
         }
+    }
+
+    fn node(&mut self, node: &Node, path: &Path) {
         let Some(&entry) = self.entries.get(path) else {
             let values = node.evidence.tally.total();
             let seen =
@@ -95,9 +133,19 @@ impl Checker<'_> {
             (Entry::Json, _) | (Entry::Union, Type::Union(_)) => {}
             _ if node.reason.is_guess() => {}
             (Entry::Struct, Type::Map(value)) if value.reason == Reason::AlwaysEmpty => {}
-            (Entry::Array, Type::Array(_))
-            | (Entry::Map, Type::Map(_))
-            | (Entry::Struct, Type::Struct(_)) => {
+            (Entry::Struct, Type::Struct(fields)) => {
+                let design = self.design;
+                // Only a field that is left out needs its siblings, and finding them is slow.
+                let leaves_out =
+                    self.settings.edits.fields.iter().any(|it| it.left_out && it.path.parent() == *path);
+                match leaves_out.then(|| design.schema.node(path)).flatten() {
+                    Some(Node { data_type: Type::Struct(known), .. }) => self.fields(fields, known, path),
+                    _ => self.fields(fields, fields, path),
+                }
+            }
+            (Entry::Mixed(kinds), _)
+                if kinds.has_containers() || matches!(node.data_type, Type::Scalar(_)) => {}
+            (Entry::Array, Type::Array(_)) | (Entry::Map, Type::Map(_)) => {
                 node.children()
                     .into_iter()
                     .for_each(|(segment, child)| self.node(child, &path.child(segment)));
@@ -120,7 +168,9 @@ impl Checker<'_> {
                 }
                 // A reader that a wrong guess would derail was given no nested guesses.
                 Entry::Unknown => {
-                    (owner.segments().len() == 1 || self.design.target.json.nested_as_text)
+                    (owner.segments().len() == 1
+                        || self.design.target.json.nested_as_text
+                        || self.settings.accepted.files.contains(&Quirk::RawLines))
                         && fits(node, Scalar::String)
                 }
                 _ => false,
@@ -135,7 +185,9 @@ impl Checker<'_> {
             Entry::Scalar(Scalar::Boolean) => &[Kind::Boolean],
             Entry::Scalar(known) if known.integer_range().is_some() => &[Kind::Integer],
             Entry::Scalar(known) if known.is_number() => &[Kind::Integer, Kind::Fraction],
-            Entry::Scalar(Scalar::String) => &[Kind::String, Kind::Integer, Kind::Fraction, Kind::Boolean],
+            Entry::Scalar(Scalar::String) | Entry::Mixed(_) => {
+                &[Kind::String, Kind::Integer, Kind::Fraction, Kind::Boolean]
+            }
             _ => &[Kind::String],
         };
         let is_strange =

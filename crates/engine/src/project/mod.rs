@@ -2,12 +2,13 @@
 
 mod accepted;
 mod check;
+mod entry;
 mod secrets;
 mod widen;
 
 use serde_json::{Map, Value, json};
 
-pub use accepted::Accepted;
+pub use accepted::{Accepted, Quirk};
 pub use check::{Drift, check};
 pub(crate) use widen::widen;
 
@@ -61,7 +62,7 @@ pub fn from_text(name: &str, text: &str) -> Result<Settings, Error> {
     if let Some(key) = unknown_key(&written, &json!(settings)) {
         return Err(Error::in_file(name, format!("there is no setting {key}")));
     }
-    settings.edits.put_in_order();
+    settings.edits.tidy().map_err(|cause| Error::in_file(name, cause))?;
     Ok(settings)
 }
 

@@ -2,8 +2,11 @@
 
 use serde_json::Value;
 
-const SECRET_WORDS: [&str; 8] =
-    ["password", "passwd", "secret", "token", "credential", "accesskey", "accountkey", "apikey"];
+const SECRET_WORDS: [&str; 7] = ["password", "passwd", "passphrase", "pwd", "secret", "token", "credential"];
+
+/// Beside one of these a key is a secret. Alone it may be a table's.
+const KEY_WORDS: [&str; 10] =
+    ["access", "account", "api", "auth", "client", "encrypt", "private", "sign", "sse", "ssl"];
 
 /// Removes properties with a secret's name, and from each URI its password and query.
 pub fn withhold(value: &mut Value, setting: &str, withheld: &mut Vec<String>) {
@@ -32,7 +35,9 @@ pub fn withhold(value: &mut Value, setting: &str, withheld: &mut Vec<String>) {
 
 fn is_secret(key: &str) -> bool {
     let letters: String = key.to_lowercase().chars().filter(char::is_ascii_alphabetic).collect();
-    SECRET_WORDS.iter().any(|word| letters.contains(word))
+    let has = |words: &[&str]| words.iter().any(|word| letters.contains(word));
+    // A mapping is named after a column.
+    !key.starts_with("mapping.") && (has(&SECRET_WORDS) || (letters.contains("key") && has(&KEY_WORDS)))
 }
 
 /// A name with no password stays, since Azure writes the container there: `abfss://container@account`.

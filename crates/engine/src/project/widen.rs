@@ -1,8 +1,9 @@
 //! Joins the schema of today's data with the accepted one, so that no column goes or narrows with a thin day.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
-use super::accepted::{Accepted, Entry};
+use super::Accepted;
+use super::entry::Entry;
 use crate::infer::time_loss;
 use crate::limits::MAX_DEPTH;
 use crate::path::{Path, Segment};
@@ -11,24 +12,39 @@ use crate::profile::{Kind, StringForms};
 use crate::schema::{Field, Node, Reason, Scalar, Schema, Type};
 
 pub fn widen(schema: &mut Schema, accepted: &Accepted) {
+    let (exact, nulled): (HashSet<_>, HashSet<_>) =
+        (accepted.exact.iter().collect(), accepted.nulled.iter().collect());
     let mut children = Children::new();
     for (path, entry) in accepted.paths.iter().filter(|(path, _)| path.segments().len() <= MAX_DEPTH) {
-        children.entry(path.parent()).or_default().extend(path.segments().last().map(|key| (key, *entry)));
+        let earlier = Earlier {
+            entry: *entry,
+            is_exact: exact.contains(path),
+            had_misfits: nulled.contains(&path.owner()),
+        };
+        children.entry(path.parent()).or_default().extend(path.segments().last().map(|key| (key, earlier)));
     }
     fields(&mut schema.fields, &Path::default(), &children);
 }
 
-type Children<'a> = HashMap<Path, Vec<(&'a Segment, Entry)>>;
+#[derive(Clone, Copy)]
+struct Earlier {
+    entry: Entry,
+    /// It had numbers that a double would change.
+    is_exact: bool,
+    had_misfits: bool,
+}
+
+type Children<'a> = HashMap<Path, Vec<(&'a Segment, Earlier)>>;
 
 /// The accepted fields keep their order, and new ones follow.
 fn fields(fields: &mut Vec<Field>, parent: &Path, children: &Children) {
     let Some(accepted) = children.get(parent) else { return };
     let positions: HashMap<Segment, usize> = fields.iter().map(|field| field.key.clone()).zip(0..).collect();
     let mut seen: Vec<Option<Field>> = fields.drain(..).map(Some).collect();
-    for (key, entry) in accepted {
+    for (key, earlier) in accepted {
         let own = positions.get(key).and_then(|position| seen[*position].take());
         let mut field = own.unwrap_or_else(|| Field { key: (*key).clone(), node: absent(), comment: None });
-        node(&mut field.node, *entry, &parent.child((*key).clone()), children);
+        node(&mut field.node, *earlier, &parent.child((*key).clone()), children);
         fields.push(field);
     }
     fields.extend(seen.into_iter().flatten());
@@ -38,25 +54,31 @@ fn absent() -> Node {
     Node { reason: Reason::AlwaysNull, ..Node::declared(Type::Scalar(Scalar::String)) }
 }
 
-fn node(node: &mut Node, entry: Entry, path: &Path, children: &Children) {
-    if let Some(data_type) = joined(node, entry, children.contains_key(path))
+fn node(node: &mut Node, earlier: Earlier, path: &Path, children: &Children) {
+    let entry = earlier.entry;
+    if let Some(data_type) = joined(node, earlier, children.contains_key(path))
         .filter(|it| *it != node.data_type || node.reason.is_guess())
     {
         (node.data_type, node.reason) = (data_type, Reason::Accepted);
     }
+    if let Entry::Mixed(kinds) = entry {
+        (node.evidence.earlier_kinds, node.reason) = (kinds, Reason::MixedKinds);
+    }
+    node.evidence.had_misfits = earlier.had_misfits;
     let tally = &mut node.evidence.tally;
     match (&mut node.data_type, entry) {
         (Type::Struct(own), _) => fields(own, path, children),
         (Type::Array(inner) | Type::Map(inner), _) => {
-            if let Some([(key, entry), ..]) = children.get(path).map(Vec::as_slice) {
-                self::node(inner, *entry, &path.child((*key).clone()), children);
+            if let Some([(key, earlier), ..]) = children.get(path).map(Vec::as_slice) {
+                self::node(inner, *earlier, &path.child((*key).clone()), children);
             }
         }
         (Type::Scalar(Scalar::Timestamp), Entry::Time(forms)) => {
             tally.string_forms = tally.string_forms.union(forms)
         }
-        // The earlier files still hold the fractions that made it a decimal, which some readers would round.
-        (Type::Scalar(Scalar::Decimal { scale: 1.., .. }), _) if node.reason == Reason::Accepted => {
+        (Type::Scalar(Scalar::BigInt | Scalar::Decimal { scale: 0, .. }), _) => {}
+        // The earlier files still hold their long numbers, which some readers would round.
+        _ if earlier.is_exact => {
             tally.long_fractions = tally.long_fractions.max(1);
         }
         _ => {}
@@ -64,7 +86,9 @@ fn node(node: &mut Node, entry: Entry, path: &Path, children: &Children) {
 }
 
 /// The type that holds both, unless the node's own does.
-fn joined(node: &Node, entry: Entry, has_children: bool) -> Option<Type> {
+fn joined(node: &Node, Earlier { entry, is_exact, .. }: Earlier, has_children: bool) -> Option<Type> {
+    /// Holds any `bigint`, and fractions beside it.
+    const BOTH: Scalar = Scalar::Decimal { precision: 38, scale: 18 };
     let is_empty = node.reason.is_guess();
     let empty = || Box::new(Node { reason: Reason::AlwaysEmpty, ..absent() });
     let forms = node.evidence.tally.string_forms;
@@ -84,12 +108,10 @@ fn joined(node: &Node, entry: Entry, has_children: bool) -> Option<Type> {
             return None;
         }
         (Entry::Scalar(known), Type::Scalar(_)) if fits(node, known) => Type::Scalar(known),
-        (Entry::Scalar(known), Type::Scalar(own))
-            if known.is_number()
-                && (widens(known, *own) || (known, *own) == (Scalar::BigInt, Scalar::Double)) =>
-        {
-            return None;
-        }
+        (Entry::Scalar(known), Type::Scalar(own)) if known.is_number() && widens(known, *own) => return None,
+        (Entry::Scalar(Scalar::BigInt), Type::Scalar(Scalar::Double)) if !is_exact => return None,
+        (Entry::Scalar(Scalar::BigInt), Type::Scalar(_)) if fits(node, BOTH) => Type::Scalar(BOTH),
+        (Entry::Mixed(kinds), Type::Scalar(_)) if !kinds.has_containers() => Type::Scalar(Scalar::String),
         (Entry::Scalar(_) | Entry::Time(_), Type::Scalar(_)) => Type::Scalar(Scalar::String),
         _ => Type::Json,
     })

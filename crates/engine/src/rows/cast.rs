@@ -2,7 +2,7 @@
 
 use super::number::{Number, Rounding, decimal_text, java_text};
 use super::{Value, time};
-use crate::edits::{Change, EpochUnit, Pattern, Share, Transform};
+use crate::edits::{Change, DecimalMark, EpochUnit, Pattern, Share, Transform};
 use crate::schema::Scalar;
 
 /// A value in the column's type. Numbers have the engines' spelling, and times are strings in SQL's form and UTC.
@@ -23,10 +23,7 @@ pub fn apply(change: &Change, value: &Value) -> Option<Cast> {
         (_, Some(Transform::DatePattern(pattern))) => {
             whole(Value::String(Pattern::parse(pattern).ok()?.rearrange(&value.text())?))
         }
-        (_, Some(Transform::TextToNumber(mark))) => {
-            let (point, group) = mark.marks();
-            whole(Value::String(value.text().replace([group, ' '], "").replace(point, ".")))
-        }
+        (_, Some(Transform::TextToNumber(mark))) => whole(Value::String(ungrouped(&value.text(), *mark)?)),
         (_, Some(Transform::Only(share))) if looks_like(&value.text(), *share) => whole(value.clone()),
         (_, Some(Transform::Except(shares))) if !shares.iter().any(|it| looks_like(&value.text(), *it)) => {
             whole(value.clone())
@@ -97,6 +94,19 @@ fn label(value: &Value, labels: &[(String, String)], fallback: Option<&String>) 
     let is_code = |code: &str| code == text || (number.is_some() && Number::parse(code) == number);
     let own = labels.iter().find(|(code, _)| is_code(code)).map(|(_, label)| label);
     Some(Cast { value: Value::String(own.or(fallback)?.clone()), is_whole: own.is_some() })
+}
+
+/// Groups must have three digits, or `1,5` would be read as 15 where it means one and a half.
+fn ungrouped(text: &str, mark: DecimalMark) -> Option<String> {
+    let ((point, group), text) = (mark.marks(), text.trim_matches(' '));
+    let unsigned = text.strip_prefix(['+', '-']).unwrap_or(text);
+    let (whole, fraction) = unsigned.split_once(point).unwrap_or((unsigned, "0"));
+    let is_digits = |text: &str| !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit());
+    let mut groups = whole.split([group, ' ']);
+    let is_grouped = groups.next().is_some_and(|first| first.len() <= 3 && is_digits(first))
+        && groups.all(|group| group.len() == 3 && is_digits(group));
+    ((is_digits(whole) || is_grouped) && is_digits(fraction))
+        .then(|| text.replace([group, ' '], "").replace(point, "."))
 }
 
 fn epoch(text: &str, unit: EpochUnit) -> Option<String> {

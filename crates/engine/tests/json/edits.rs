@@ -1,8 +1,9 @@
 //! What edits report. `crates/proof` checks what they do on the engines.
 
+use hivesmith_engine::convert::Recipe;
 use hivesmith_engine::edits::{Edit, Edits, MixedKinds, Shape, Transform};
 use hivesmith_engine::rows::Counter;
-use hivesmith_engine::{Code, Settings, design};
+use hivesmith_engine::{Code, Conversion, Settings, design};
 
 use crate::{columns, design_of, finding, input, scan, settings, slot};
 
@@ -70,7 +71,11 @@ fn an_edit_that_no_longer_fits_is_reported_and_the_rest_apply() {
 fn a_field_that_stays_inside_json_text_is_not_said_to_be_left_out() {
     let edits =
         [Edit::LeaveOut(slot("user.secret"), true), Edit::Shape(slot("user").path, Some(Shape::Json))];
-    let design = design_of(r#"{"user":{"secret":1,"name":"a"}}"#, &edited(edits)).unwrap();
+    let (survey, settings) = (scan(r#"{"user":{"secret":1,"name":"a"}}"#).unwrap(), edited(edits));
+    assert!(
+        Recipe::new(Conversion::Avro, &survey, &settings).unwrap_err().to_string().contains("not left out")
+    );
+    let design = design(&survey, &settings).unwrap();
     assert_eq!(finding(&design, Code::EditNotApplied).path, Some(slot("user.secret").path));
 }
 

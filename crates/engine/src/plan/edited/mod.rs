@@ -12,7 +12,7 @@ mod sql;
 mod values;
 mod walk;
 
-pub(crate) use reading::as_read;
+pub(crate) use reading::{as_read, may_be_taken_for_another};
 pub(crate) use risk::{holds_every_value, widens};
 
 use super::{Column, Plan, Request, SqlType, Step, View};

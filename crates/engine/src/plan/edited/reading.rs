@@ -65,7 +65,9 @@ impl Reading<'_> {
             Type::Struct(fields) => self.fields(fields, path),
             _ => match self.edits.choice(self.edits.of(owner, Role::Original), node) {
                 // Another column needs the values as they are, which only text keeps.
-                choice if self.edits.added().any(|added| added.path == *owner) && choice != Some((Scalar::String, None)) => {}
+                choice
+                    if self.edits.added().any(|added| added.path == *owner)
+                        && choice != Some((Scalar::String, None)) => {}
                 Some((to, None)) if node.data_type != Type::Json && is_read_as_cast(node, to) => {
                     (node.data_type, node.reason) = (Type::Scalar(to), Reason::Edited);
                 }
@@ -86,7 +88,9 @@ impl Reading<'_> {
 /// Hive's SerDes skip a key that is not declared, unless they take it for a position or, ignoring case, for a sibling.
 pub fn may_be_taken_for_another(field: &Field, siblings: &[Field]) -> bool {
     let key = field.source_name();
-    let clashes = |other: &Field| other.key != field.key && !Names::are_distinct([key.as_str(), &other.source_name()].into_iter());
+    let clashes = |other: &Field| {
+        other.key != field.key && !Names::are_distinct([key.as_str(), &other.source_name()].into_iter())
+    };
     is_numbered_column(&key) || key.parse::<i64>().is_ok() || siblings.iter().any(clashes)
 }
 
@@ -106,7 +110,11 @@ fn is_read_as_cast(node: &Node, to: Scalar) -> bool {
         // The table also reads the files that a project has accepted, of which only the type is known.
         _ if node.evidence.had_misfits => false,
         Scalar::Varchar(_) => fits(),
-        _ if !node.reason.is_guess() && !matches!(node.data_type, Type::Scalar(own) if own.is_number() == to.is_number()) => false,
+        _ if !node.reason.is_guess()
+            && !matches!(node.data_type, Type::Scalar(own) if own.is_number() == to.is_number()) =>
+        {
+            false
+        }
         _ if tally.non_null() == 0 => node.reason.is_guess() || to.is_number(),
         Scalar::Float | Scalar::Double => only_finite_numbers,
         // Rounding up can add a digit.

@@ -104,7 +104,8 @@ fn about(field: &FieldEdits, node: Option<&Node>, walker: &mut Walker) -> Option
     let finding = match node {
         _ if is_hidden_on_purpose && (!field.left_out || edits.leaves_out(&path.parent())) => return None,
         _ if is_hidden_on_purpose => {
-            let message = "It is not left out, since a map or JSON text keeps every key. Make the object a struct.";
+            let message =
+                "It is not left out, since a map or JSON text keeps every key. Make the object a struct.";
             Finding::new(Severity::Error, Code::EditNotApplied, message)
         }
         None => {

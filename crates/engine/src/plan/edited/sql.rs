@@ -28,9 +28,17 @@ pub fn change(value: &str, from: Scalar, change: &Change, target: &Target) -> Re
         Some(Transform::DatePattern(pattern)) => {
             (rearranged(&text(), &Pattern::parse(pattern)?), Scalar::String)
         }
-        Some(Transform::TextToNumber(mark)) => {
+        Some(Transform::TextToNumber(mark)) if from.is_text() => {
             let (point, group) = mark.marks();
-            (format!("translate({}, '{point}{group} ', '.')", text()), Scalar::String)
+            let form = format!("^ *[+-]?([0-9]+|[0-9]{{1,3}}([{group} ][0-9]{{3}})+)([{point}][0-9]+)? *$");
+            let plain = format!("translate({}, '{point}{group} ', '.')", text());
+            (
+                render::call("IF", &[format!("{value} RLIKE {}", literal(&form)), plain, "NULL".to_owned()]),
+                Scalar::String,
+            )
+        }
+        Some(Transform::TextToNumber(_)) => {
+            return Err(format!("a {from} is no text. Choose a type for it instead"));
         }
         Some(Transform::Only(share)) => {
             (format!("IF({value} RLIKE {}, {value}, NULL)", looks_like(&[*share])), Scalar::String)

@@ -149,12 +149,11 @@ impl<'a> Walker<'a> {
     fn by_kind(&mut self, planned: &Column, node: &'a Node, place: Place) -> Vec<Filled> {
         let own_name = self.edits.of(&planned.source, Role::Original).and_then(|edits| edits.name.as_ref());
         let stem = own_name.unwrap_or(&planned.name);
-        let columns =
-            kinds::columns(&node.evidence.tally).into_iter().filter_map(|(share, to, transform)| {
-                let name = format!("{stem}_{}", share.name());
-                let column = Column { name, role: Role::Kind(share), remark: None, ..planned.clone() };
-                self.fill(column, node, Some((to, Some(transform))), place)
-            });
+        let columns = kinds::columns(&node.evidence).into_iter().filter_map(|(share, to, transform)| {
+            let name = format!("{stem}_{}", share.name());
+            let column = Column { name, role: Role::Kind(share), remark: None, ..planned.clone() };
+            self.fill(column, node, Some((to, Some(transform))), place)
+        });
         columns.collect()
     }
 

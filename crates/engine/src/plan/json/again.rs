@@ -32,7 +32,7 @@ pub fn plan_again(
     request: &Request,
     findings: &mut Vec<Finding>,
 ) -> Result<Plan, Error> {
-    let assessed = files::assess(schema, profile, request.target).ok();
+    let assessed = files::assess(schema, profile, request.target, &request.settings.accepted.files).ok();
     if reading == Reading::Documents {
         let is_one_each = assessed.is_some_and(|files| !files.has_bad_lines)
             && profile.files.values().all(|file| file.values() <= 1);

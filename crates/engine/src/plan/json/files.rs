@@ -4,6 +4,7 @@ use crate::finding::{Code, Finding, Location};
 use crate::input::{self, Codec};
 use crate::path::Segment;
 use crate::profile::{FileProfile, Kind, Oddity, PathProfile, Profile};
+use crate::project::Quirk;
 use crate::schema::{Node, Schema};
 use crate::target::Target;
 
@@ -22,6 +23,17 @@ impl Files {
     /// As conversion writes them.
     pub const CLEAN: Files =
         Files { are_documents: false, has_empty_lines: false, has_blank_lines: false, has_bad_lines: false };
+
+    pub fn quirks(&self, target: &Target) -> impl Iterator<Item = Quirk> {
+        let minds_blanks = !target.json.skips_blank_lines;
+        let quirks = [
+            (self.are_documents, Quirk::Documents),
+            (self.has_bad_lines, Quirk::BadLines),
+            (self.has_blank_lines && minds_blanks, Quirk::BlankLines),
+            (self.has_empty_lines && minds_blanks, Quirk::EmptyLines),
+        ];
+        quirks.into_iter().filter_map(|(is_there, quirk)| is_there.then_some(quirk))
+    }
 }
 
 const UNREADABLE: [(Oddity, &str); 4] = [
@@ -40,7 +52,13 @@ const DOCUMENTS: [(Oddity, &str); 2] = [
 ];
 
 /// The error is the finding that says why the files must be converted.
-pub fn assess(schema: &Schema, profile: &Profile, target: &Target) -> Result<Files, Box<Finding>> {
+/// `earlier` are the quirks of the files that a project has accepted, which still lie there.
+pub fn assess(
+    schema: &Schema,
+    profile: &Profile,
+    target: &Target,
+    earlier: &[Quirk],
+) -> Result<Files, Box<Finding>> {
     if let Some(obstacle) = first_of(&UNREADABLE, profile)
         .or_else(|| profile.files.values().find_map(|file| misnamed(file, target)))
     {
@@ -60,9 +78,17 @@ pub fn assess(schema: &Schema, profile: &Profile, target: &Target) -> Result<Fil
         return Err(Finding::warning(Code::NeedsConversion, message).into());
     }
     let has = |oddity| profile.occurrences(oddity).is_some();
-    let has_bad_lines = has(Oddity::TextLine) || has(Oddity::BrokenLine);
-    let Some(obstacle) = first_of(&DOCUMENTS, profile) else {
-        let (has_empty_lines, has_blank_lines) = (has(Oddity::EmptyLine), has(Oddity::BlankLine));
+    let has_bad_lines =
+        has(Oddity::TextLine) || has(Oddity::BrokenLine) || earlier.contains(&Quirk::BadLines);
+    let earlier_documents = earlier.contains(&Quirk::Documents).then(|| {
+        Finding::warning(
+            Code::NeedsConversion,
+            "The project's earlier files are one document each, and these are not.",
+        )
+    });
+    let Some(obstacle) = first_of(&DOCUMENTS, profile).or(earlier_documents) else {
+        let has_empty_lines = has(Oddity::EmptyLine) || earlier.contains(&Quirk::EmptyLines);
+        let has_blank_lines = has(Oddity::BlankLine) || earlier.contains(&Quirk::BlankLines);
         return Ok(Files { are_documents: false, has_empty_lines, has_blank_lines, has_bad_lines });
     };
     // Reading documents, Spark silently drops all but the first in a file.

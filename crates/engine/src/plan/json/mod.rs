@@ -20,6 +20,7 @@ use crate::choice::Choice;
 use crate::error::Error;
 use crate::finding::{Code, Finding, Fix};
 use crate::profile::Profile;
+use crate::project::Quirk;
 use crate::schema::Schema;
 use crate::settings::{Conversion, given};
 use crate::target::Reach;
@@ -32,11 +33,14 @@ pub fn plan(
     findings: &mut Vec<Finding>,
 ) -> Result<Plan, Error> {
     let schema = &super::edited::as_read(schema, &request.settings.edits, request.target.json.reads_unions);
-    let obstacle = match files::assess(schema, profile, request.target) {
+    let obstacle = match files::assess(schema, profile, request.target, &request.settings.accepted.files) {
         _ if request.settings.convert.is_some() => None,
         Err(obstacle) => Some(*obstacle),
         Ok(files) => match best_route(schema, profile, &files, request) {
-            Ok(route) => return Ok(route.finish(schema, profile, request, findings)),
+            Ok(mut route) => {
+                route.plan.quirks.extend(files.quirks(request.target));
+                return Ok(route.finish(schema, profile, request, findings));
+            }
             Err(why) => Some(files::out_of_a_views_reach(profile, &why)),
         },
     };
@@ -76,9 +80,13 @@ fn best_route(schema: &Schema, profile: &Profile, files: &Files, request: &Reque
 /// Takes the engine's own reader, unless it cannot work or a view gives more values their type.
 fn lines_route(schema: &Schema, profile: &Profile, files: &Files, request: &Request) -> Route {
     let untyped = |plan: &Plan| losses::untyped_values(&schema.fields, &plan.columns);
+    let accepted = &request.settings.accepted;
+    // A SerDe that was asked for stays, and so does one that is in use, as long as it works.
+    let is_settled = given(&request.settings.options.serde).is_some()
+        || !(accepted.is_empty() || accepted.files.contains(&Quirk::RawLines));
     let raw_view = || view::plan(schema, files, request);
     let (plan, why) = match reader_table::plan(schema, profile, files, request) {
-        Ok(table) if untyped(&table) == 0 || given(&request.settings.options.serde).is_some() => {
+        Ok(table) if untyped(&table) == 0 || is_settled => {
             return Route { plan: table, raw_view: None };
         }
         Ok(table) => match raw_view() {
@@ -113,6 +121,7 @@ impl Route {
         let misfit = if self.raw_view.is_some() { view::MISFIT } else { request.target.json.misfit };
         if let Some(finding) = self.raw_view {
             self.plan.steps.insert(0, Step::Comment(finding.message.clone()));
+            self.plan.quirks.push(Quirk::RawLines);
             findings.push(finding);
         }
         losses::report(&schema.fields, &self.plan.columns, profile, request.target, findings);

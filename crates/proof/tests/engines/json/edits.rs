@@ -75,6 +75,16 @@ fn names_lifts_and_second_columns() {
 }
 
 #[test]
+fn a_key_that_is_left_out_does_not_fill_another_column() {
+    let text = r#"{"a":1,"A":2,"_col0":7,"o":{"a":3,"0":9}}"#;
+    let edits = ["A", "_col0", "o.0"].map(|path| Edit::LeaveOut(slot(path), true));
+    on_every_server(|database| {
+        assert_eq!(edited(database, text, &edits)?.1[0].to_string(), r#"{"a":1,"o":{"a":3}}"#);
+        Ok(())
+    });
+}
+
+#[test]
 fn json_text_and_edits_over_raw_lines() {
     let text = r#"{"Unit":1,"unit":2,"doc":{"a":{"b":5}}}"#;
     let edits = [
@@ -92,7 +102,7 @@ fn json_text_and_edits_over_raw_lines() {
 #[test]
 fn transforms() {
     let text = r#"{"code":1,"s":1700000000,"ms":-1500,"us":"1700000000123456","d":"05/03/2024","t":"Tue Mar 5 08:00:01 +0530 2024","n":"1.234,5"}
-{"code":2,"s":1700000000.25,"ms":1700000000123456,"us":"soon","d":"30/02/2024","t":"2024-03-05","n":"-7"}
+{"code":2,"s":1700000000.25,"ms":1700000000123456,"us":"soon","d":"30/02/2024","t":"2024-03-05","n":"2.5"}
 {"code":9,"s":null,"ms":0,"us":"0","d":"2024-03-05","t":"Wed Dec 25 23:59:59 Z 2024","n":"many"}
 {"code":null}"#;
     let labels = vec![("1".into(), "Bang".into()), ("2".into(), "Fizzle's; ${x}".into())];
@@ -115,7 +125,7 @@ fn transforms() {
         assert_eq!(column("us"), "2023-11-14 22:13:20.123456|null|1970-01-01 00:00:00|null");
         assert_eq!(column("d"), "2024-03-05|null|null|null");
         assert_eq!(column("t"), "2024-03-05 02:30:01|null|2024-12-25 23:59:59|null");
-        assert_eq!(column("n"), "1234.5|-7|null|null");
+        assert_eq!(column("n"), "1234.5|null|null|null");
         Ok(())
     });
 }
