@@ -3,6 +3,9 @@
 //! It speaks SASL PLAIN, NOSASL and Kerberos, over a socket or HTTP, with or without TLS. A call that
 //! may have reached the server is never sent again, and a result that is cut off ends in an error.
 //!
+//! The crate logs nothing. Its HTTP client, `ureq`, logs raw requests at the `trace` level, so keep a logger of
+//! your own above that level for the target `ureq`.
+//!
 //! # Querying
 //!
 //! ```no_run
