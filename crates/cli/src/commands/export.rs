@@ -26,7 +26,8 @@ impl Export {
         let settings = self.table.settings()?;
         let inputs = inputs::find(&self.table.inputs)?;
         self.output.iter().try_for_each(|output| output::refuse_to_overwrite_input(output, &inputs))?;
-        let schema = design(&reading::survey(&inputs, &settings.read)?, &settings)?.to_avsc();
+        let survey = reading::survey(&inputs, &settings.read)?;
+        let schema = design(&survey, &settings)?.to_avsc(&survey, &settings)?;
         output::write(self.output.as_deref(), |out| Ok(out.write_all(schema.as_bytes())?))?;
         Ok(ExitCode::SUCCESS)
     }

@@ -70,8 +70,9 @@ pub fn make_room(schema: &Schema, folder_keys: &[String]) -> Vec<(Rename, Findin
     let taken: HashSet<String> =
         schema.fields.iter().map(|field| field.source_name().to_lowercase()).collect();
     let rename = |field: &Field| {
-        let names =
-            std::iter::successors(Some(field.source_name() + "_record"), |name| Some(format!("{name}_")));
+        let names = std::iter::successors(Some(name_beside_key(&field.source_name())), |name| {
+            Some(format!("{name}_"))
+        });
         let to = names.into_iter().find(|name| !taken.contains(&name.to_lowercase()))?;
         let from = Path::default().child(field.key.clone());
         let message = format!("It is the column {to}, since a partition key has its name.");
@@ -81,6 +82,10 @@ pub fn make_room(schema: &Schema, folder_keys: &[String]) -> Vec<(Rename, Findin
     let clashing =
         schema.fields.iter().filter(|field| folder_keys.contains(&field.source_name().to_lowercase()));
     clashing.filter_map(rename).collect()
+}
+
+pub fn name_beside_key(field: &str) -> String {
+    format!("{field}_record")
 }
 
 pub(super) fn column(name: &str) -> Column {

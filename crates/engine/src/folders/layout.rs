@@ -7,10 +7,11 @@ use time::Date;
 use super::dates::{self, Calendar};
 use super::keyed::{self, KeyedPath};
 use super::tree::{Tree, join};
-use super::{FolderSettings, Folders, LayoutKind, Listed, MAX_PARTITIONS, Partition, steps_of};
+use super::{FolderSettings, Folders, LayoutKind, Listed, Partition, steps_of};
 use crate::error::Error;
 use crate::import::Imported;
 use crate::input::Input;
+use crate::limits::MAX_PARTITIONS;
 use crate::plan::Request;
 use crate::wording::grouped;
 

@@ -14,21 +14,18 @@ mod uri;
 
 use serde::{Deserialize, Serialize};
 
+pub use bundle::Bundle;
 pub(crate) use keyed::{DEFAULT_PARTITION, values_of};
-pub(crate) use keys::{Key, make_room, with_keys};
+pub(crate) use keys::{Key, make_room, name_beside_key, with_keys};
 pub(crate) use layout::Layout;
 pub(crate) use partitions::{SPARK_RECURSION, apply, recursion};
 pub(crate) use register::{Listed, add_partitions, located, repair};
-pub use bundle::Bundle;
 pub use report::left_out;
 pub(crate) use tree::{chosen_partition, is_stray, join, name};
 pub use tree::{converted_paths, needs_folders};
 pub(crate) use uri::{is_same_place, overlap, steps_of};
 
 use crate::choice::choice;
-
-/// The most partitions that one script lists.
-pub const MAX_PARTITIONS: usize = 50_000;
 
 /// What the user can add to what the chosen files show.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

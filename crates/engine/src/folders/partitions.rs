@@ -91,7 +91,8 @@ fn tomorrow(table: &Table, layout: &Layout, is_repaired: bool) -> String {
             });
             let example = example.unwrap_or_default();
             format!(
-                "A new folder appears once you add it with ALTER TABLE {name} ADD PARTITION, like these.{example}"
+                "A new folder appears once you add it with ALTER TABLE {name} ADD PARTITION, like \
+                 these.{example}"
             )
         }
     }

@@ -103,7 +103,8 @@ impl Imported {
             (request.settings.format, self.holds_json(), is_avro),
             (Some(Format::Json), false, _) | (Some(Format::Avro), _, false)
         ) {
-            let message = "The table is for files of another format than the old table's. Give it a location of its own.";
+            let message = "The table is for files of another format than the old table's. Give it a \
+                           location of its own.";
             findings.extend(
                 (request.location.as_deref() == self.table.known_location())
                     .then(|| Finding::warning(Code::Imported, message)),
@@ -140,7 +141,8 @@ impl Imported {
         findings.extend(self.table.dead_serde(request.target.engine));
         let is_exact = request.target.json.storage == JsonStorage::UsingJson || plan.steps.len() > 1;
         if is_exact && self.holds_json() && !self.has_view() && self.table.ignores_key_case() {
-            let message = "The old table takes keys in any letter case, and this one only as the columns spell them. Check the names against the files.";
+            let message = "The old table takes keys in any letter case, and this one only as the columns \
+                           spell them. Check the names against the files.";
             findings.push(Finding::warning(Code::Imported, message));
         }
         Ok((plan, schema(&columns)))

@@ -172,7 +172,8 @@ fn partition(cursor: &mut Cursor, table: &DeclaredTable) -> Result<Listed, Fault
     Ok((values, if cursor.takes("LOCATION") { Some(cursor.literal()?) } else { None }))
 }
 
-/// Takes away the colours and the frame that beeline puts round a result, and what clients print beside it. Lines keep their numbers.
+/// Takes away the colours and the frame that beeline puts round a result, and what clients print beside it.
+/// Lines keep their numbers.
 pub fn without_frame(text: &str) -> String {
     let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
     let mut pieces = text.split("\u{1b}[");

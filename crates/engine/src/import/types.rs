@@ -5,8 +5,10 @@ use std::fmt;
 use crate::path::{Path, Segment};
 use crate::plan::{Column, SqlType};
 use crate::profile::{Evidence, Kind, StringForms};
-use crate::render::sql;
+use crate::render::{indented, sql};
 use crate::schema::{Field, Node, Reason, Scalar, Schema, Type};
+
+const LONGEST_INLINE: usize = 72;
 
 /// A column, or a field of a struct.
 #[derive(Clone, Debug)]
@@ -44,12 +46,12 @@ impl Member {
 
     /// As a column list has it.
     pub fn definition(&self) -> String {
-        self.text(' ')
+        self.text(' ', &self.declared.opened_up())
     }
 
-    fn text(&self, separator: char) -> String {
+    fn text(&self, separator: char, type_text: &str) -> String {
         let comment = self.comment.as_ref().map(|comment| format!(" COMMENT {}", sql::literal(comment)));
-        format!("{}{separator}{}{}", sql::quoted(&self.name), self.declared, comment.unwrap_or_default())
+        format!("{}{separator}{type_text}{}", sql::quoted(&self.name), comment.unwrap_or_default())
     }
 
     /// Visits this member and every member inside it.
@@ -136,6 +138,21 @@ impl Declared {
         })
     }
 
+    /// The type as SQL, with a line for each field of a long struct.
+    fn opened_up(&self) -> String {
+        let line = self.to_string();
+        match &self.shape {
+            _ if line.len() <= LONGEST_INLINE => line,
+            Shape::Array(element) => format!("array<{}>", element.opened_up()),
+            Shape::Map(key, value) => format!("map<{key},{}>", value.opened_up()),
+            Shape::Struct(members) => {
+                let field = |member: &Member| member.text(':', &member.declared.opened_up());
+                format!("struct<\n{}\n>", indented(&Vec::from_iter(members.iter().map(field)).join(",\n")))
+            }
+            _ => line,
+        }
+    }
+
     fn node(&self) -> Node {
         let data_type = match &self.shape {
             Shape::Primitive(_, scalar) => Type::Scalar(*scalar),
@@ -210,7 +227,7 @@ impl fmt::Display for Declared {
             Shape::Array(element) => write!(out, "array<{element}>"),
             Shape::Map(key, value) => write!(out, "map<{key},{value}>"),
             Shape::Struct(members) => {
-                let field = |member: &Member| member.text(':');
+                let field = |member: &Member| member.text(':', &member.declared.to_string());
                 write!(out, "struct<{}>", Vec::from_iter(members.iter().map(field)).join(", "))
             }
             Shape::Union(branches) => {

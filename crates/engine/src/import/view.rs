@@ -6,6 +6,9 @@ use super::tokens::{Cursor, Kind, Token, written};
 use super::types::Member;
 use crate::folders::Key;
 
+/// What stands before and after a key in the pattern that finds it in any letter case.
+pub const ANY_CASE: [&str; 2] = [r#"(?iu)(?<=[{,])\s*"\Q"#, r#"\E"\s*:"#];
+
 /// A view of one table that only takes values out of its rows.
 #[derive(Clone, Debug, Default)]
 pub struct DeclaredView {
@@ -14,6 +17,8 @@ pub struct DeclaredView {
     /// The table has one column, a line of JSON.
     pub reads_lines: bool,
     pub drops_broken_lines: bool,
+    /// The keys that it reads in any letter case.
+    pub respelled: Vec<String>,
     /// Where the view is kept as it is written: each data column's name and expression.
     pub select: Vec<(String, String)>,
 }
@@ -81,6 +86,13 @@ pub fn read(query: &[Token], table: &DeclaredTable) -> Option<DeclaredView> {
     }
     let drops_broken_lines = cursor.rest.iter().any(|token| token.is("get_json_object"));
     let mut view = DeclaredView { reads_lines, drops_broken_lines, ..DeclaredView::default() };
+    for key in
+        query.iter().filter_map(|token| token.text.strip_prefix(ANY_CASE[0])?.strip_suffix(ANY_CASE[1]))
+    {
+        if !view.respelled.iter().any(|known| known == key) {
+            view.respelled.push(key.to_owned());
+        }
+    }
     while !select.rest.is_empty() {
         let mut ahead = select;
         let plain = ahead.dotted_name().ok().and_then(|mut parts| parts.pop());

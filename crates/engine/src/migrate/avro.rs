@@ -1,17 +1,17 @@
 //! An Avro table gets a reader schema for its old files and the new ones.
 
-use super::diff::diff;
-use super::json::table_and_view;
-use super::merge::{Merger, partners};
+use super::avro_view::Stored;
+use super::diff::{alters_table, diff};
+use super::merge::Merger;
 use super::{Method, Migrator, Stop};
 use crate::avro::schema::AvroSchema;
 use crate::avro::{Widened, widen_schema};
 use crate::error::Error;
-use crate::finding::{Code, Finding};
+use crate::finding::Code;
 use crate::import::{self, AVRO_SCHEMA, Imported, Member};
 use crate::path::Path;
-use crate::plan::{self, Column, Plan, Request, SqlType, Step, View};
-use crate::render::{self, sql};
+use crate::plan::{self, Column, Plan, Request, Step, View};
+use crate::render;
 use crate::schema::Schema;
 use crate::settings::Settings;
 use crate::survey::Survey;
@@ -36,18 +36,23 @@ impl Migrator<'_> {
         self.changes = diff(&before, &self.columns, &kept);
         if !widened.conflicts.is_empty() {
             self.findings.extend(widened.conflicts);
-            let message = "No one schema reads both the table's files and the new ones. Make a table over all the files, which converts them or groups them.";
+            let message = "No one schema reads both the table's files and the new ones. Make a table over \
+                           all the files, which converts them or groups them.";
             return Err(Stop::blocked(Code::Migration, message));
         }
+        let fresh_alone = self.alone(fresh.avro_schema.as_deref().unwrap_or(&own))?;
+        let stored = Stored { before: &former.columns, after: &widened.columns, fresh: &fresh_alone.columns };
+        let view = old.has_view().then(|| self.widened_view(old, &stored, &fresh)).transpose()?;
         self.plan.convert = fresh.convert;
         self.plan.steps.extend(fresh.steps.iter().filter(|step| matches!(step, Step::Set { .. })).cloned());
-        let is_unchanged =
-            widened.text == former.text && !lists_columns && settings.avro.schema_url.is_none();
+        let is_unchanged = widened.was_enough
+            && !alters_table(&self.changes)
+            && !lists_columns
+            && settings.avro.schema_url.is_none();
         if is_unchanged && !self.moves(old) {
             self.add_new_partitions(old);
             return Ok(());
         }
-        let view = old.has_view().then(|| self.widened_view(old, &former, &widened, &fresh)).transpose()?;
         self.set_schema(old, &widened.text, view)
     }
 
@@ -127,59 +132,6 @@ impl Migrator<'_> {
         self.took(Method::Properties);
         self.add_new_partitions(old);
         Ok(())
-    }
-
-    /// The old view's expressions stay, except where the new files' own view was written for the very same column.
-    fn widened_view(
-        &mut self,
-        old: &Imported,
-        former: &Widened,
-        widened: &Widened,
-        fresh: &Plan,
-    ) -> Result<View, Stop> {
-        let fresh_select = table_and_view(fresh)?.1.map(|view| view.select).unwrap_or_default();
-        let fresh_columns = fresh
-            .avro_schema
-            .as_deref()
-            .map(|text| self.alone(text))
-            .transpose()?
-            .map(|it| it.columns)
-            .unwrap_or_default();
-        let fresh_places = partners(&members(&widened.columns), &members(&fresh_columns), false);
-        let type_of = |column: &Column| column.sql_type.stored_text();
-        let old_select = old.view.as_ref().map_or(&[][..], |view| &view.select);
-        let mut select = Vec::new();
-        for (index, (column, fresh_place)) in widened.columns.iter().zip(fresh_places).enumerate() {
-            let is_changed = former
-                .columns
-                .get(index)
-                .is_none_or(|before| (&before.name, type_of(before)) != (&column.name, type_of(column)));
-            let fitting = fresh_place.filter(|place| {
-                type_of(&fresh_columns[*place]) == type_of(column)
-                    && fresh_columns[*place].name == column.name
-            });
-            let kept = old_select.iter().find(|(name, _)| name.eq_ignore_ascii_case(&column.name));
-            select.push(
-                match (fitting.and_then(|place| fresh_select.get(place)).filter(|_| is_changed), kept) {
-                    (Some((typed, expression)), _) => (typed.clone(), expression.clone()),
-                    (None, Some((_, expression))) => {
-                        if is_changed
-                            && expression.contains('(')
-                            && !matches!(column.sql_type, SqlType::Scalar(_))
-                        {
-                            let message = format!(
-                                "The view builds it as before. What it gained is only in {}.",
-                                old.table_name.name
-                            );
-                            self.findings.push(Finding::warning(Code::Migration, message).at(&column.source));
-                        }
-                        (column.clone(), expression.clone())
-                    }
-                    (None, None) => (column.clone(), sql::quoted(&column.name)),
-                },
-            );
-        }
-        Ok(View { name: old.name.clone(), select, from: old.table_name.clone(), clauses: Vec::new() })
     }
 }
 

@@ -92,6 +92,19 @@ pub fn alters_table(changes: &[Change]) -> bool {
     changes.iter().any(|change| change.kind != ChangeKind::Kept)
 }
 
+impl Change {
+    /// For a script, whose statements have the whole type.
+    pub(super) fn in_brief(&self) -> String {
+        const LONGEST: usize = 90;
+        let text = self.to_string();
+        if text.len() <= LONGEST {
+            text
+        } else {
+            format!("{}...", &text[..text.floor_char_boundary(LONGEST)])
+        }
+    }
+}
+
 impl fmt::Display for Change {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Change { kind, column, before, after } = self;

@@ -4,6 +4,7 @@ use std::collections::HashSet;
 
 use super::diff::{alters_table, diff};
 use super::merge::Merger;
+use super::spelling::{MOST_RESPELLED, as_respelled, respell, unseen_keys};
 use super::{Method, Migrator, Stop};
 use crate::finding::{Code, Finding};
 use crate::import::{self, Declared, DeclaredTable, Imported, Member, Shape};
@@ -16,9 +17,18 @@ use crate::wording::listed;
 
 impl Migrator<'_> {
     pub(super) fn migrate_json(&mut self, old: &Imported) -> Result<(), Stop> {
-        let seen = self.new_fields()?;
+        let mut seen = self.new_fields()?;
+        old.view.iter().for_each(|view| as_respelled(&mut seen, &view.respelled));
         let seen = self.without_partition_keys(old, seen);
-        let (before, reading) = (old.columns(), old.reading());
+        let (mut before, reading) = (old.columns(), old.reading());
+        if old.table.has_foreign_serde() && seen.iter().all(|field| matches!(field.key, Segment::Position(_)))
+        {
+            // OpenX reads a record that is an array by position.
+            before
+                .iter_mut()
+                .zip(0..)
+                .for_each(|(column, position)| column.key = Segment::Position(position));
+        }
         let request =
             Request { target: old.table.json_reader(self.request.target.engine), ..self.request_for(old) };
         let is_raw = matches!(reading, Reading::RawLines { .. });
@@ -69,21 +79,28 @@ impl Migrator<'_> {
         }
         match view {
             Some(view) if is_raw => self.replace_view(old, view, &request),
-            view if becomes_raw => {
-                self.warn_of_spelling(merger.ignores_case);
+            mut view if becomes_raw => {
+                let mut unseen = if merger.ignores_case { unseen_keys(&before, &seen) } else { Vec::new() };
+                let respelled = Vec::from_iter(
+                    unseen.extract_if(.., |(_, is_safe)| *is_safe).take(MOST_RESPELLED).map(|(key, _)| key),
+                );
+                require_spellings(unseen)?;
+                view.iter_mut().for_each(|view| respell(view, &respelled));
                 self.recreate(old, old.table.as_raw_lines(), view)
             }
             view => {
                 let mut new = DeclaredTable { columns: after, ..old.table.clone() };
                 self.findings.extend(new.dead_serde(request.target.engine));
                 new.take_reader_of(&table, request.target);
-                self.warn_of_spelling(merger.ignores_case && !new.ignores_key_case());
+                if merger.ignores_case && !new.ignores_key_case() {
+                    require_spellings(unseen_keys(&before, &seen))?;
+                }
                 self.change_table(old, new, view)
             }
         }
     }
 
-    fn replace_view(&mut self, old: &Imported, view: View, request: &Request) -> Result<(), Stop> {
+    fn replace_view(&mut self, old: &Imported, mut view: View, request: &Request) -> Result<(), Stop> {
         let schema = import::schema(&old.columns());
         let (_, former) = table_and_view(&plan_again(
             &schema,
@@ -96,6 +113,7 @@ impl Migrator<'_> {
             (Vec::from_iter(view.select.iter().map(|(_, text)| text.clone())), view.clauses.clone())
         };
         if former.is_none_or(|former| text(&former) != text(&view)) {
+            respell(&mut view, old.view.as_ref().map_or(&[], |former| &former.respelled));
             self.put_view(View { from: old.table_name.clone(), ..view }, &old.keys());
             self.took(Method::View);
         }
@@ -114,20 +132,19 @@ impl Migrator<'_> {
         }
         self.recreate(old, new, view)
     }
+}
 
-    /// For a table that took keys in any letter case, and no longer does.
-    fn warn_of_spelling(&mut self, ignored_case: bool) {
-        let kept = self.changes.iter().filter(|change| change.kind == super::ChangeKind::Kept);
-        let kept: Vec<String> = kept.map(|change| change.column.clone()).collect();
-        if ignored_case && !kept.is_empty() {
-            let message = format!(
-                "Keys are now read in their exact letter case, and the new data does not show that of {}. \
-                 If they have capitals in the old files, add such a file to the input.",
-                listed(&kept)
-            );
-            self.findings.push(Finding::warning(Code::Migration, message));
-        }
+/// Keys that would be read in one letter case only, and in old files may have another.
+fn require_spellings(unseen: Vec<(String, bool)>) -> Result<(), Stop> {
+    if unseen.is_empty() {
+        return Ok(());
     }
+    let message = format!(
+        "The table would read keys in their exact letter case, and the new data does not show that of {}. \
+         Add an old file that has them to the input.",
+        listed(&Vec::from_iter(unseen.into_iter().map(|(key, _)| key)))
+    );
+    Err(Stop::blocked(Code::Migration, &message))
 }
 
 pub(super) fn table_and_view(plan: &Plan) -> Result<(Table, Option<View>), Stop> {
@@ -141,7 +158,8 @@ pub(super) fn table_and_view(plan: &Plan) -> Result<(Table, Option<View>), Stop>
 }
 
 fn reads_raw_lines(plan: &Plan) -> bool {
-    plan.steps.iter().any(|step| matches!(step, Step::View(view) if view.clauses.iter().any(|clause| clause.contains(" RLIKE "))))
+    let filters_lines = |view: &View| view.clauses.iter().any(|clause| clause.contains(" RLIKE "));
+    plan.steps.iter().any(|step| matches!(step, Step::View(view) if filters_lines(view)))
 }
 
 /// The planner names columns after their keys, and a new key must not take the name of an old column.

@@ -12,6 +12,7 @@ mod outer;
 mod partitions;
 mod recreate;
 mod scalars;
+mod spelling;
 mod stored;
 
 use serde::Serialize;
@@ -222,12 +223,23 @@ impl<'a> Migrator<'a> {
     /// A table cannot have both a column and a partition column of one name.
     fn without_partition_keys(&mut self, old: &Imported, mut seen: Vec<Member>) -> Vec<Member> {
         let (keys, columns) = (old.keys(), old.columns());
+        for member in &mut seen {
+            // An Avro table that we made reads such a field under another name.
+            let moved = folders::name_beside_key(&member.name);
+            let is_key = keys.iter().any(|key| key.stored.eq_ignore_ascii_case(&member.name));
+            if is_key
+                && old.table.avro_literal().is_some_and(|schema| schema.contains(&format!("\"{moved}\"")))
+            {
+                *member = Member::new(moved, member.declared.clone());
+            }
+        }
         let clashes = |member: &mut Member| {
             keys.iter().any(|key| key.queried.eq_ignore_ascii_case(&member.name))
                 && !columns.iter().any(|column| column.key == member.key)
         };
         for member in seen.extract_if(.., clashes) {
-            let message = "A partition column has this name, so the table shows the partition's value and not the record's.";
+            let message = "A partition column has this name, so the table shows the partition's value and \
+                           not the record's.";
             let path = Path::default().child(Segment::Key(member.name));
             self.findings.push(Finding::warning(Code::PartitionClash, message).at(&path));
         }

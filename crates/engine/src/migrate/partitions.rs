@@ -33,14 +33,25 @@ impl Migrator<'_> {
             Some(text) => self.locate(read_list(text, &keys)?, &keys, location)?,
             None if is_repaired || !old.table.partitions.is_empty() => {
                 self.findings.push(match is_repaired {
-                    true => Finding::note(Code::Migration, "MSCK REPAIR brings back the partitions in key=value folders. If the table has any elsewhere, give their list."),
-                    false => Finding::warning(Code::Migration, "The partitions that come back are those in the old script and in the input. If others were added since, give the output of SHOW PARTITIONS."),
+                    true => Finding::note(
+                        Code::Migration,
+                        "MSCK REPAIR brings back the partitions in \
+                         key=value folders. If the table has any elsewhere, give their list.",
+                    ),
+                    false => Finding::warning(
+                        Code::Migration,
+                        "The partitions that come back are those in \
+                         the old script and in the input. If others were added since, give the output of \
+                         SHOW PARTITIONS.",
+                    ),
                 });
                 old.table.partitions.clone()
             }
             None => {
                 return Err(needs_list(&format!(
-                    "The table has to be made again, and the input does not show that MSCK REPAIR would find its partitions. Give the output of SHOW PARTITIONS {}, or a listing of its folder.",
+                    "The table has to be made again, and the input does not show that MSCK REPAIR would \
+                     find its partitions. Give the output of SHOW PARTITIONS {}. If they lie in key=value \
+                     folders, the URI of one file will do.",
                     old.table_name.name
                 )));
             }
@@ -147,7 +158,7 @@ fn needs_list(message: &str) -> Stop {
     Stop::blocked(Code::NeedsPartitions, message)
 }
 
-/// A line for each partition, such as `dt=2020-01-31/hour=07`, and after it its location if that is not the usual one.
+/// A line for each partition, such as `dt=2020-01-31/hour=07`, perhaps with its location after it.
 fn read_list(text: &str, keys: &[String]) -> Result<Vec<Listed>, Error> {
     let text = without_frame(text);
     let lines = (1..).zip(text.lines().map(str::trim)).filter(|(_, line)| !line.is_empty() && *line != NONE);

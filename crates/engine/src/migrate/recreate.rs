@@ -21,15 +21,18 @@ impl Migrator<'_> {
         if old.table.has_flag("transactional") {
             return Err(Stop::blocked(
                 Code::Migration,
-                "The table would have to be made again, and a transactional one cannot be dropped without its files.",
+                "The table would have to be made again, and a transactional one cannot be dropped without \
+                 its files.",
             ));
         }
         let location = self.location_of(old).ok_or_else(|| {
-            let message = "The table has to be made again, and its statement does not say where its files lie. Give its location, which DESCRIBE FORMATTED shows.";
+            let message = "The table has to be made again, and its statement does not say where its files \
+                           lie. Give its location, which DESCRIBE FORMATTED shows.";
             Stop::blocked(Code::NoLocation, message)
         })?;
         if self.moves(old) {
-            let message = "The location given is not the table's own. The new table reads only the files at the new one.";
+            let message = "The location given is not the table's own. The new table reads only the files \
+                           at the new one.";
             self.findings.push(Finding::warning(Code::Migration, message));
         }
         let can_drop =
@@ -68,7 +71,8 @@ impl Migrator<'_> {
         }
         steps.extend(old.has_view().then(|| Step::Statement(format!("DROP VIEW {}", old.name))));
         steps.push(Step::Statement(format!("DROP TABLE {}", old.table_name)));
-        let message = "The table is dropped and made again as an external one, over the same files. Its grants, constraints and statistics are not carried over.";
+        let message = "The table is dropped and made again as an external one, over the same files. Its \
+                       grants, constraints and statistics are not carried over.";
         self.findings.push(Finding::note(Code::Migration, message));
         steps
     }
@@ -76,7 +80,8 @@ impl Migrator<'_> {
     fn beside(&mut self, old: &Imported) -> TableName {
         let name = old.name.with_suffix("v2");
         let message = format!(
-            "Spark cannot drop a managed table without deleting its files, so {} is made beside it. Do not drop {}: the files are still its own.",
+            "Spark cannot drop a managed table without deleting its files, so {} is made beside it. Do not \
+             drop {}: the files are still its own.",
             name.name, old.table_name.name
         );
         self.findings.push(Finding::warning(Code::Migration, message));

@@ -11,7 +11,7 @@ const FLOAT_DIGITS: u32 = 6;
 /// `seen` is what a scan found. Without it, the new values may be any of their type.
 pub fn widened(old: Scalar, new: Scalar, seen: Option<&Tally>) -> Scalar {
     let digits = || seen.map_or_else(|| room(new), digits_seen);
-    let integers = || range(new).map(|all| seen.and_then(|seen| seen.integers.get()).unwrap_or(all));
+    let integers = || new.integer_range().map(|all| seen.and_then(|seen| seen.integers.get()).unwrap_or(all));
     let is_within = |bits: u32| {
         integers().is_some_and(|(min, max)| min.unsigned_abs().max(max.unsigned_abs()) <= 1 << bits)
     };
@@ -29,7 +29,7 @@ pub fn widened(old: Scalar, new: Scalar, seen: Option<&Tally>) -> Scalar {
         }
         Scalar::Float | Scalar::Double if is_fraction || is_within(f64::MANTISSA_DIGITS) => Scalar::Double,
         Scalar::TinyInt | Scalar::SmallInt | Scalar::Int if is_fraction => Scalar::Double,
-        _ => match (range(old), integers()) {
+        _ => match (old.integer_range(), integers()) {
             (Some((least, most)), Some((min, max))) if least <= min && max <= most => old,
             (Some(_), Some(_)) => new,
             _ => room(old)
@@ -47,21 +47,11 @@ fn is_short_text(new: Scalar, seen: Option<&Tally>, length: u16) -> bool {
     }
 }
 
-fn range(scalar: Scalar) -> Option<(i64, i64)> {
-    match scalar {
-        Scalar::TinyInt => Some((i8::MIN.into(), i8::MAX.into())),
-        Scalar::SmallInt => Some((i16::MIN.into(), i16::MAX.into())),
-        Scalar::Int => Some((i32::MIN.into(), i32::MAX.into())),
-        Scalar::BigInt => Some((i64::MIN, i64::MAX)),
-        _ => None,
-    }
-}
-
 /// The digits before and after the point that an exact type may use.
 fn room(scalar: Scalar) -> Option<(u32, u32)> {
     match scalar {
         Scalar::Decimal { precision, scale } => Some((u32::from(precision - scale), scale.into())),
-        _ => range(scalar).map(|(_, most)| (most.ilog10() + 1, 0)),
+        _ => scalar.integer_range().map(|(_, most)| (most.ilog10() + 1, 0)),
     }
 }
 

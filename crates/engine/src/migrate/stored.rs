@@ -25,7 +25,8 @@ impl Migrator<'_> {
         if old.table.format() == FileFormat::Other && super::diff::alters_table(&self.changes) {
             return Err(Stop::blocked(
                 Code::Migration,
-                "The table has a storage handler or SerDe whose rules are not known, so only the differences are listed.",
+                "The table has a storage handler or SerDe whose rules are not known, so only the \
+                 differences are listed.",
             ));
         }
         if self.alter(old, &after) {
@@ -78,7 +79,8 @@ impl Migrator<'_> {
             _ => {}
         }
         let message = format!(
-            "The new values need {new}, and {} cannot read the stored files as that. It stays {old}, so load the new data into a new table.",
+            "The new values need {new}, and {} cannot read the stored files as that. It stays {old}, so \
+             load the new data into a new table.",
             target.engine.title()
         );
         self.findings.push(Finding::warning(Code::Migration, message).at(path));
@@ -117,18 +119,12 @@ impl Migrator<'_> {
     }
 }
 
-fn is_integer(scalar: Scalar) -> bool {
-    matches!(scalar, Scalar::TinyInt | Scalar::SmallInt | Scalar::Int | Scalar::BigInt)
-}
-
 /// Whether values that were stored as one type are read as a wider one.
 fn reads_as(stored: Scalar, wider: Scalar, format: FileFormat, rules: &TableRules) -> bool {
-    let is_number =
-        is_integer(stored) || matches!(stored, Scalar::Float | Scalar::Double | Scalar::Decimal { .. });
     match (stored, wider) {
         _ if stored == wider || format != FileFormat::Parquet => true,
         (Scalar::Varchar(_), _) | (Scalar::Decimal { .. }, Scalar::Decimal { .. }) => true,
-        (_, Scalar::Decimal { .. } | Scalar::String) => is_number && rules.parquet_converts,
+        (_, Scalar::Decimal { .. } | Scalar::String) => stored.is_number() && rules.parquet_converts,
         _ => true,
     }
 }

@@ -136,7 +136,8 @@ fn location(source: &Request, format: Format, findings: &mut Vec<Finding>) -> Re
             Ok(Some(format!("{}_{}", files.trim_end_matches(['/', '.']), format.name())))
         }
         (None, _) => {
-            let message = "The LOCATION of the copy is a placeholder. Replace it with an empty folder outside the source.";
+            let message = "The LOCATION of the copy is a placeholder. Replace it with an empty folder \
+                           outside the source.";
             findings.push(Finding::warning(Code::NoLocation, message));
             Ok(None)
         }

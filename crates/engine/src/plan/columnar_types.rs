@@ -43,7 +43,9 @@ pub fn with_plain_names(
     let is_odd = |column: &Column| plain_name(&column.name) != column.name;
     let holds_odd = |sql_type: &SqlType| sql_type.contains(&|inner| inner.fields().iter().any(is_odd));
     let mut names = Names::new(target.names, Position::Column);
-    columns.iter().chain(keys).for_each(|(column, _)| drop(names.claim(&column.name)));
+    for (column, _) in columns.iter().chain(keys).filter(|(column, _)| !is_odd(column)) {
+        names.claim(&column.name);
+    }
     for (column, expression) in columns {
         if is_odd(column) {
             column.name = names.claim(&plain_name(&column.name));
@@ -68,7 +70,8 @@ pub fn with_plain_names(
             members.iter().map(|(field, text)| format!("{}, {text}", sql::literal(&field.name))).collect();
         *expression = format!("IF({expression} IS NULL, NULL, {})", render::call("named_struct", &arguments));
         if !target.tables.tests_structs_for_null {
-            let message = "Where it is NULL, the copy may hold a struct of NULLs. A copy in ORC keeps the difference.";
+            let message =
+                "Where it is NULL, the copy may hold a struct of NULLs. A copy in ORC keeps the difference.";
             findings.push(Finding::warning(Code::Copy, message).at(&column.source));
         }
         fields.extend(members.into_iter().map(|(field, _)| field));

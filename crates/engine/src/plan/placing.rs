@@ -50,10 +50,15 @@ impl<'a> Placing<'a> {
 }
 
 /// An Avro table whose fields give way to the partition keys, where the engine reads them under another name.
-pub fn avro_beside_keys(survey: &Survey, request: &Request, findings: &mut Vec<Finding>) -> Result<(Plan, Schema), Error> {
+pub fn avro_beside_keys(
+    survey: &Survey,
+    request: &Request,
+    findings: &mut Vec<Finding>,
+) -> Result<(Plan, Schema), Error> {
     let known = findings.len();
     let (plan, schema) = super::avro::plan(survey, request, findings)?;
-    let (renames, mut notes): (Vec<_>, Vec<_>) = folders::make_room(&schema, &request.partition_keys).into_iter().unzip();
+    let (renames, mut notes): (Vec<_>, Vec<_>) =
+        folders::make_room(&schema, &request.partition_keys).into_iter().unzip();
     if renames.is_empty() || plan.convert.is_some() {
         return Ok((plan, schema));
     }

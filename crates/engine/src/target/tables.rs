@@ -55,7 +55,12 @@ pub const HIVE2: TableRules = TableRules {
 
 pub const HIVE3: TableRules = TableRules { alters_nested: true, parquet_converts: true, ..HIVE2 };
 
-pub const HIVE4: TableRules = TableRules { repairs_any_case: true, like_forgets_avro_schema: true, tests_structs_for_null: true, ..HIVE3 };
+pub const HIVE4: TableRules = TableRules {
+    repairs_any_case: true,
+    like_forgets_avro_schema: true,
+    tests_structs_for_null: true,
+    ..HIVE3
+};
 
 pub const SPARK: TableRules = TableRules {
     repairs_any_case: true,

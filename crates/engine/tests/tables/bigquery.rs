@@ -2,7 +2,7 @@
 
 use hivesmith_engine::bigquery::{PartitionUnit, TableReference, WriteMethod, check_temp_path};
 use hivesmith_engine::edits::{Edit, Slot};
-use hivesmith_engine::{Code, Design, Engine, Format, Settings};
+use hivesmith_engine::{Code, Design, Engine, Format, Settings, project};
 use serde_json::{Value, json};
 
 use super::{columns, design_of, has, statements};
@@ -251,6 +251,15 @@ fn edits_of_an_existing_table_are_made_in_hive() {
         design.script
     );
     assert_eq!(design.bigquery.unwrap().definition.fields.len(), 4);
+}
+
+#[test]
+fn a_project_holds_a_bigquery_design() {
+    let mut settings = for_handler(Format::BigQuery);
+    let design = of(TIMES, &settings);
+    settings.accept(&design);
+    let reopened = project::from_text("mail.project", &project::to_text(&settings).text).unwrap();
+    assert_eq!(of(TIMES, &reopened).script, design.script);
 }
 
 #[test]

@@ -2,6 +2,7 @@
 
 use hivesmith_engine::bigquery::{Comparison, Definition, Filter, Remedy, TableReference};
 use hivesmith_engine::convert::{Converter, Recipe};
+use hivesmith_engine::edits::{Edit, Shape};
 use hivesmith_engine::{Code, Conversion, Design, Format, Input, Part, Settings, Surveyor};
 use serde_json::{Value, json};
 
@@ -124,10 +125,7 @@ fn a_chosen_type_holds_in_the_schema_the_script_and_the_records() {
         r#"{"price": "1.50", "at": "2024-01-02 03:04:05", "extra": {"a": 1}}"#,
         for_handler(Format::BigQuery),
     );
-    settings.edit(hivesmith_engine::edits::Edit::Shape(
-        "extra".parse().unwrap(),
-        Some(hivesmith_engine::edits::Shape::Json),
-    ));
+    settings.edit(Edit::Shape("extra".parse().unwrap(), Some(Shape::Json)));
     let first = of(record, &settings);
     for (row, name) in first.type_map().iter().zip(["NUMERIC", "TIMESTAMP", "JSON"]) {
         settings.choose_bigquery_type(

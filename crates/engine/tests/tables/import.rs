@@ -1,5 +1,6 @@
+use hivesmith_engine::edits::{Edit, Slot};
 use hivesmith_engine::migrate::Method;
-use hivesmith_engine::{Choice, Design, Engine, Format, Settings};
+use hivesmith_engine::{Choice, Design, Engine, Format, Settings, Survey};
 
 use super::{at, columns, design_of, statements};
 
@@ -16,6 +17,7 @@ fn a_statement_is_read_however_it_was_pasted() {
         format!("\u{feff}{};\r\n", plain.replace('\n', "\r\n")),
         plain.replace('\n', "\r").replace("`id` int,", "`id` int, -- the key"),
         plain.to_lowercase(),
+        format!("-- old\r\u{1b}[32m{plain}\u{1b}[m"),
         format!("-- it's; a licence\n/* and ' more */ USE x;\nDROP TABLE IF EXISTS t;\n{plain};\nSELECT 1;"),
         format!(
             "0: jdbc:hive2://> show create table t;\n+---+\n| createtab_stmt |\n+---+\n{framed}+---+\n6 rows selected (0.1 seconds)\n"
@@ -65,7 +67,7 @@ fn the_columns_go_to_any_format() {
         let design = design_of(&[("old.sql", text)], &Settings { format: Some(format), ..at("/t") }).unwrap();
         assert!(design.script.to_lowercase().contains(format.name()) && design.columns.len() == 2);
     }
-    let avsc = import(text).to_avsc();
+    let avsc = import(text).to_avsc(&Survey::default(), &Settings::default()).unwrap();
     let fields = &serde_json::from_str::<serde_json::Value>(&avsc).unwrap()["fields"];
     assert_eq!(
         fields[0],
@@ -73,6 +75,22 @@ fn the_columns_go_to_any_format() {
     );
     let again = design_of(&[("t.avsc", &avsc)], &at("/t")).unwrap();
     assert_eq!(columns(&again)[1], "a_b map<string,timestamp>");
+}
+
+#[test]
+fn edits_apply_to_an_imported_table_and_to_its_export() {
+    let mut settings = at("/t");
+    settings.edit(Edit::Name(Slot::original(&"a".parse().unwrap()), Some("renamed".into())));
+    let design =
+        design_of(&[("old.sql", "CREATE TABLE t (a int) PARTITIONED BY (dt int) STORED AS ORC")], &settings)
+            .unwrap();
+    assert!(
+        design.script.contains("`t_base` (\n  `a` int\n)\nPARTITIONED BY (`dt` int)"),
+        "{}",
+        design.script
+    );
+    assert_eq!(columns(&design), ["renamed int", "dt string"]);
+    assert!(design.to_avsc(&Survey::default(), &settings).unwrap().contains("\"name\": \"renamed\""));
 }
 
 #[test]

@@ -164,3 +164,55 @@ fn a_parquet_column_stays_where_its_files_could_not_be_read() {
     assert_eq!(on(Engine::Hive4), "ALTER TABLE `t` CHANGE COLUMN `a` `a` string CASCADE;");
     assert_eq!(on(Engine::Hive2), "");
 }
+
+#[test]
+fn a_decimal_that_the_view_works_out_must_keep_its_scale() {
+    let schema = |scale: u8, more: &str| {
+        let price = format!(
+            r#"{{"type":"fixed","name":"Price","size":8,"logicalType":"decimal","precision":12,"scale":{scale}}}"#
+        );
+        format!(r#"{{"type":"record","name":"Sale","fields":[{{"name":"price","type":{price}}}{more}]}}"#)
+    };
+    let script = design_of(&[("v1.avsc", &schema(2, ""))], &at("/t")).unwrap().script;
+    let after =
+        |new: String| method(&design_of(&[("old.sql", &script), ("v2.avsc", &new)], &at("/t")).unwrap());
+    assert_eq!(after(schema(2, "")), Method::Unchanged);
+    assert_eq!(after(schema(2, r#",{"name":"n","type":"int"}"#)), Method::Properties);
+    assert_eq!(after(schema(4, "")), Method::Blocked);
+
+    let copy = Settings { format: Some(hivesmith_engine::Format::Orc), ..at("/t") };
+    let script = design_of(&[("v1.avsc", &schema(2, ""))], &copy).unwrap().script;
+    let design = design_of(&[("old.sql", &script), ("v2.avsc", &schema(2, ""))], &at("/t")).unwrap();
+    assert_eq!(
+        (method(&design), columns(&design)),
+        (Method::Unchanged, vec!["price decimal(12,2)".to_owned()])
+    );
+}
+
+#[test]
+fn an_avro_table_keeps_its_aliases_and_its_units_of_time() {
+    let schema = |fields: &str| format!(r#"{{"type":"record","name":"R","fields":[{fields}]}}"#);
+    let time =
+        |unit: &str| format!(r#"{{"name":"at","type":{{"type":"long","logicalType":"timestamp-{unit}"}}}}"#);
+    let migrate = |old: &str, new: &str| {
+        let script = design_of(&[("v1.avsc", &schema(old))], &at("/t")).unwrap().script;
+        design_of(&[("old.sql", &script), ("v2.avsc", &schema(new))], &at("/t")).unwrap()
+    };
+    assert_eq!(method(&migrate(&time("micros"), &time("millis"))), Method::Blocked);
+    assert_eq!(method(&migrate(&time("micros"), &time("nanos"))), Method::Blocked);
+
+    let table = format!(
+        "CREATE EXTERNAL TABLE t STORED AS AVRO LOCATION '/t' TBLPROPERTIES ('avro.schema.literal'='{}')",
+        schema(
+            r#"{"name":"email","type":"string","aliases":["mail"]},{"name":"n","type":"int","default":7}"#
+        )
+    );
+    for new in
+        [r#"{"name":"b","type":"int"}"#, r#"{"name":"b","type":"int"},{"name":"mail","type":"string"}"#]
+    {
+        let design = design_of(&[("old.sql", &table), ("v2.avsc", &schema(new))], &at("/t")).unwrap();
+        assert_eq!(columns(&design), ["email string", "n int", "b int"]);
+        assert!(design.script.contains(r#""aliases":["mail"]"#), "{}", design.script);
+        assert!(design.script.contains(r#""default":7"#), "{}", design.script);
+    }
+}

@@ -150,7 +150,7 @@ fn a_field_gives_way_to_the_partition_key_of_its_name() {
         site.create()?;
         assert_eq!(site.rows("userid_record, userid")?, ["1|7", "1|8"]);
         site.seen("userid=9/a.avro", new_file()?)?;
-        site.migrate(&site.shown(&[])?)?;
+        assert_eq!(site.migrate(&site.shown(&[])?)?.findings, []);
         assert_eq!(site.rows("userid_record, userid")?, ["1|7", "1|8", "5000000000|9"]);
         Ok(())
     });

@@ -111,18 +111,18 @@ fn dated_partitions_are_asked_for_and_brought_back() {
 fn a_table_becomes_a_view_and_the_view_grows() {
     on_every_server(|database| {
         let mut site = Site::new(database, "probes");
-        site.seen("dt=1/a.json", r#"{"unit":"m","at":"2020-01-31T10:00:00Z","box":{"w":1}}"#)?;
-        let script = site.create()?.script;
+        site.seen("dt=1/a.json", r#"{"unit":"m","At":"2020-01-31T10:00:00Z","box":{"W":1}}"#)?;
+        site.create()?;
 
         site.seen("dt=2/a.json", "{\"unit\":\"s\",\"Unit\":\"S\"}\n{\"unit\":\"cut\n")?;
-        assert_eq!(method(&site.migrate(&script)?), Some(Method::Recreate));
+        assert_eq!(method(&site.migrate(&site.shown(&[])?)?), Some(Method::Recreate));
         assert_eq!(site.rows("unit, hour(`at`), box.w, unit_2, dt")?, ["m|10|1|NULL|1", "s|NULL|NULL|S|2"]);
 
-        site.seen("dt=3/a.json", r#"{"unit_2":7,"box":{"h":2}}"#)?;
+        site.seen("dt=3/a.json", r#"{"unit_2":7,"box":{"h":2,"W":5}}"#)?;
         assert_eq!(method(&site.migrate(&site.shown(&["_raw"])?)?), Some(Method::View));
         assert_eq!(
             site.rows("hour(`at`), box.w, box.h, unit_2, unit_2_2, dt")?,
-            ["10|1|NULL|NULL|NULL|1", "NULL|NULL|2|NULL|7|3", "NULL|NULL|NULL|S|NULL|2"]
+            ["10|1|NULL|NULL|NULL|1", "NULL|5|2|NULL|7|3", "NULL|NULL|NULL|S|NULL|2"]
         );
         Ok(())
     });
