@@ -28,7 +28,7 @@ pub fn PasteButton(session: Session) -> impl IntoView {
     view! {
         <button on:click=show>"Paste text"</button>
         <dialog aria-label="Paste text" node_ref=dialog>
-            <h2>"Paste JSON, an Avro schema or a CREATE TABLE"</h2>
+            <h2>"Paste JSON, an Avro or BigQuery schema, or a CREATE TABLE"</h2>
             <textarea
                 aria-label="Text to read"
                 required

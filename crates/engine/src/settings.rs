@@ -63,7 +63,7 @@ choice! {
         Parquet = ("parquet", "Parquet"),
         Orc = ("orc", "ORC"),
         BigQuery = ("bigquery", "BigQuery"),
-        BigQueryLegacy = ("bigquery-legacy", "BigQuery (legacy)"),
+        BigQueryLegacy = ("bigquery-legacy", "BigQuery legacy"),
     }
 }
 

@@ -1,7 +1,7 @@
 //! Where the table is, how it is laid out, and what must be in place first.
 
-use hivesmith_engine::Error;
-use hivesmith_engine::bigquery::{BigQuerySettings, Handler, Part, check_temp_path};
+use hivesmith_engine::bigquery::{BigQuerySettings, Handler, Part, TableReference, check_temp_path};
+use hivesmith_engine::{Error, Settings};
 use leptos::prelude::*;
 
 use super::{handler, with_bigquery};
@@ -11,7 +11,7 @@ use crate::session::Session;
 pub fn form(session: Session) -> AnyView {
     let own = move || session.settings.read().bigquery.clone();
     let is_legacy = move || handler(session) == Some(Handler::Legacy);
-    let known = move |part: fn(&hivesmith_engine::bigquery::TableReference) -> &String| {
+    let known = move |part: fn(&TableReference) -> &String| {
         Signal::derive(move || {
             with_bigquery(session, |bigquery| part(&bigquery.reference).clone()).unwrap_or_default()
         })
@@ -24,14 +24,14 @@ pub fn form(session: Session) -> AnyView {
                 {name(session, "Project ID", known(|it| &it.project), |it| &mut it.project, |text| Part::Project.check(text))}
                 {name(session, "Dataset", known(|it| &it.dataset), |it| &mut it.dataset, |text| Part::Dataset.check(text))}
                 {name(session, "BigQuery table", known(|it| &it.table), |it| &mut it.table, |text| Part::Table.check(text))}
-                {name(session, "Bucket", "gs://bucket/folder".into(), |it| &mut it.temp_path, |text| check_temp_path(text).map(drop))}
+                {name(session, "Bucket", "gs://bucket/tmp".into(), |it| &mut it.temp_path, |text| check_temp_path(text).map(drop))}
                 <div class="field" hidden=move || !is_legacy()>
                     {name(session, "Billing project", known(|it| &it.project), |it| &mut it.billing_project, |text| Part::Project.check(text))}
                 </div>
                 <div class="field" hidden=is_legacy>
                     {choice_select(
                         "Write method",
-                        Some("As the session has it"),
+                        Some("As usual"),
                         move || own().write_method,
                         move |method| session.change(|settings| settings.bigquery.write_method = method),
                     )}
@@ -70,17 +70,16 @@ fn name(
 
 fn layout(session: Session) -> AnyView {
     let settings = session.settings;
-    let columns = |label: &'static str,
-                   placeholder: &'static str,
-                   place: fn(&mut hivesmith_engine::Settings) -> &mut Vec<String>| {
-        let value = Signal::derive(move || place(&mut settings.get()).join(", "));
-        let on_text = Box::new(move |text: String| {
-            let names = text.split(',').map(str::trim).filter(|name| !name.is_empty()).map(str::to_owned);
-            session.change(|settings| *place(settings) = names.collect());
-            Ok(())
-        });
-        view! { <TextField label placeholder value on_text /> }.into_any()
-    };
+    let columns =
+        |label: &'static str, placeholder: &'static str, place: fn(&mut Settings) -> &mut Vec<String>| {
+            let value = Signal::derive(move || place(&mut settings.get()).join(", "));
+            let on_text = Box::new(move |text: String| {
+                let names = text.split(',').map(str::trim).filter(|name| !name.is_empty()).map(str::to_owned);
+                session.change(|settings| *place(settings) = names.collect());
+                Ok(())
+            });
+            view! { <TextField label placeholder value on_text /> }.into_any()
+        };
     let expiration = Signal::derive(move || {
         settings.read().bigquery.partition_expiration_ms.map(|time| time.to_string()).unwrap_or_default()
     });
@@ -96,12 +95,12 @@ fn layout(session: Session) -> AnyView {
         {columns("Partition column", "a date or time", |settings| &mut settings.partition_by)}
         {choice_select(
             "Partition unit",
-            Some("Day, if there is a column"),
+            Some("As usual"),
             move || settings.read().bigquery.partition_unit,
             move |unit| session.change(|settings| settings.bigquery.partition_unit = unit),
         )}
         <TextField label="Partitions expire after" placeholder="milliseconds" value=expiration on_text=set_expiration />
-        {columns("Cluster by", "up to four columns", |settings| &mut settings.bigquery.cluster_by)}
+        {columns("Cluster by", "up to 4 columns", |settings| &mut settings.bigquery.cluster_by)}
         {check_field(
             "Require a partition filter",
             move || settings.read().bigquery.require_partition_filter,

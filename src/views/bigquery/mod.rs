@@ -31,13 +31,12 @@ fn panel(session: Session) -> AnyView {
     let is_off = Memo::new(move |_| handler(session).is_none());
     let section = move |(index, (title, content)): (usize, Section)| {
         let is_open = move || open.get() == index;
+        let was_opened = Memo::new(move |before| before == Some(&true) || is_open());
+        let content = move || was_opened.get().then(|| untrack(|| content(session)));
         let button = view! {
             <button class="quiet" aria-pressed=move || is_open().to_string() on:click=move |_| open.set(index)>{title}</button>
         };
-        (
-            button,
-            view! { <div hidden=move || !is_open() || (is_off.get() && index != LIVE)>{content(session)}</div> },
-        )
+        (button, view! { <div hidden=move || !is_open() || (is_off.get() && index != LIVE)>{content}</div> })
     };
     let (buttons, sections): (Vec<_>, Vec<_>) = SECTIONS.into_iter().enumerate().map(section).unzip();
     view! {

@@ -23,7 +23,7 @@ pub fn schema(session: Session) -> AnyView {
             {text(session, "CREATE TABLE", "bigquery.sql", "bigquery-create", BigQuery::create_table)}
             <div>
                 <div class="form">
-                    {text_area("Compare with a table", "Its schema file, or the output of bq show --format=json", pasted.into(), Box::new(move |text| pasted.set(text)))}
+                    {text_area("Compare with a table", "Its schema file, or\nbq show --format=json", pasted.into(), Box::new(move |text| pasted.set(text)))}
                 </div>
                 <pre class="hint" data-testid="pasted-diff">{differences}</pre>
             </div>

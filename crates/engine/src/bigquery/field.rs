@@ -21,6 +21,8 @@ pub struct Field {
     pub(super) source: Path,
     pub(super) role: Role,
     pub(super) origin: Origin,
+    /// For JSON text: a map is inside, whose keys count even where their values are NULL.
+    pub(super) keeps_nulls: bool,
 }
 
 choice! {
@@ -54,6 +56,7 @@ impl Field {
             source,
             role: Role::Original,
             origin: Origin::AsItIs,
+            keeps_nulls: false,
         }
     }
 
@@ -96,6 +99,8 @@ impl Field {
     }
 
     pub(super) fn make_text(&mut self) {
+        self.keeps_nulls =
+            all(std::slice::from_ref(self)).iter().any(|it| it.origin == Origin::Entries || it.keeps_nulls);
         (self.kind, self.mode, self.origin) = (Kind::STRING, Mode::Nullable, Origin::Text);
     }
 }

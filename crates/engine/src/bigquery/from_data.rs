@@ -167,6 +167,12 @@ struct Mapper<'a> {
 
 impl Mapper<'_> {
     fn fields(&mut self, columns: &[Column]) -> Vec<Field> {
+        let is_list = |column: &&Column| matches!(column.sql_type, SqlType::Array(_) | SqlType::Map(_));
+        for column in columns.iter().filter(is_list) {
+            if self.facts.nullable.contains(&column.source) {
+                self.note(&column.source, "Where it is NULL, BigQuery gives it back as empty.");
+            }
+        }
         let field = |column: &Column| Field {
             name: column.name.clone(),
             description: column.comment.clone(),

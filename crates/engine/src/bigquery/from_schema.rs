@@ -1,18 +1,18 @@
 //! A BigQuery schema as a source. The table exists, so Hive has to make do with it.
 
 use super::create::quoted;
-use super::field::all;
+use super::field::{Origin, all};
 use super::{Definition, Field, Handler, Kind, TableReference, fit};
 use crate::edits::{Edits, Role};
 use crate::error::Error;
 use crate::finding::{Code, Finding};
 use crate::import::{Member, schema};
 use crate::plan::{Column, Request, SideFile, SqlType};
-use crate::schema::Schema;
+use crate::schema::{Scalar, Schema};
 use crate::settings::Settings;
 use crate::survey::Survey;
 use crate::target::{Engine, Position};
-use crate::wording::counted;
+use crate::wording::{counted, listed};
 
 pub fn read(survey: &Survey) -> Result<Option<Definition>, Error> {
     let Some(file) = survey.bigquery.first() else { return Ok(None) };
@@ -95,12 +95,12 @@ pub fn stand_in(
     // The legacy handler reads no views.
     let (keyword, what) = if handler == Handler::Legacy { ("TABLE", "copy") } else { ("VIEW", "view") };
     let name = format!("{}_hive.bigquery.sql", request.table.name);
-    let texts = all(fields).into_iter().filter(|field| field.origin == super::field::Origin::Text);
+    let texts = all(fields).into_iter().filter(|field| field.origin == Origin::Text);
     let message = format!(
         "Its type is longer than a metastore holds, so the script reads {}, a {what} with JSON text for {}. Run the \
          file {name} in BigQuery first, or leave fields out.",
         reference.table,
-        crate::wording::listed(&Vec::from_iter(texts.map(|field| field.source.to_string())))
+        listed(&Vec::from_iter(texts.map(|field| field.source.to_string())))
     );
     findings.push(Finding::warning(Code::Handler, message).at(paths.first()?));
     let content = format!(
@@ -123,7 +123,8 @@ fn every_column(fields: &[Field], queried: &[Column]) -> Vec<Column> {
     let column = |field: &Field| {
         let (own, members) = (known.get(&field.source).map(|column| &column.sql_type), field.members());
         let single = match (own.map(SqlType::innermost), members.is_empty()) {
-            (Some(SqlType::Scalar(scalar)), true) => SqlType::Scalar(*scalar),
+            // No project file holds an instant: it is a type of this one handler.
+            (Some(SqlType::Scalar(scalar)), true) if *scalar != Scalar::Instant => SqlType::Scalar(*scalar),
             (_, true) => SqlType::Scalar(field.kind.nearest_scalar()),
             (_, false) => SqlType::Struct(every_column(&members, own.map_or(&[], SqlType::fields))),
         };

@@ -66,6 +66,7 @@ impl Reshaping {
             (_, _, Value::Null) => {
                 return Err(format!("{} has a NULL element, which BigQuery does not hold", field.source));
             }
+            (Origin::Text, _, value) if field.keeps_nulls => Value::String(value.to_string()),
             (Origin::Text, _, value) => Value::String(without_absent(value).to_string()),
             (_, Kind::Record(fields), value) => self.record(fields, members(value))?,
             (_, Kind::Timestamp | Kind::DateTime, Value::String(time))

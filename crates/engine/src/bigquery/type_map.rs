@@ -144,14 +144,12 @@ impl Mapper {
             (_, Kind::Json | Kind::Geography) => (false, "No: BigQuery cannot compare it with text"),
             (Handler::Connector, _) => (true, "Yes, except LIKE and your own functions"),
             (Handler::Legacy, kind) if depth > 0 || matches!(kind, Kind::Record(_) | Kind::Range(_)) => {
-                (false, "No: only plain columns are")
+                (false, "No: only for scalar columns")
             }
             (Handler::Legacy, Kind::Numeric(_) | Kind::BigNumeric(_) | Kind::Bytes(_)) => {
                 (false, "No: not for this type")
             }
-            (Handler::Legacy, Kind::Timestamp) => {
-                (true, "Only on its microseconds, the column that ends in _micros")
-            }
+            (Handler::Legacy, Kind::Timestamp) => (true, "Only on the column that ends in _micros"),
             (Handler::Legacy, _) => (true, "Yes: comparisons with a constant, joined by AND"),
         }
     }

@@ -51,6 +51,10 @@ impl Verification {
             return Err(Error::Usage(
                 "only a new table can be verified, and a CREATE TABLE is among the inputs".into(),
             ));
+        } else if !survey.bigquery.is_empty() {
+            return Err(Error::Usage(
+                "only a table over files can be verified, and this one is in BigQuery".into(),
+            ));
         } else if given(&settings.location).is_none() {
             return Err(Error::Usage("verifying needs the location of the files on the cluster".into()));
         }

@@ -77,7 +77,14 @@ impl BigQuery {
         digest.update(lines);
         let digest: String =
             digest.finish().as_ref()[..16].iter().map(|byte| format!("{byte:02x}")).collect();
-        let load = Load { bigquery: self, table, lines, digest, location: text(&resource["location"]) };
+        let load = Load {
+            bigquery: self,
+            table,
+            lines,
+            digest,
+            location: text(&resource["location"]),
+            schema: &resource["schema"],
+        };
         Ok((|| load.run()).retry(self.backoff()).when(Fault::needs_new_job).call()?)
     }
 
@@ -108,6 +115,8 @@ struct Load<'a> {
     lines: &'a [u8],
     digest: String,
     location: String,
+    /// The table's own, so that nothing is guessed from the first lines.
+    schema: &'a Value,
 }
 
 impl Load<'_> {
@@ -151,6 +160,7 @@ impl Load<'_> {
             "jobReference": {"projectId": self.project(), "jobId": job},
             "configuration": {"load": {
                 "destinationTable": self.table.reference(),
+                "schema": self.schema,
                 "sourceFormat": "NEWLINE_DELIMITED_JSON",
                 "createDisposition": "CREATE_NEVER",
                 "writeDisposition": "WRITE_APPEND",
