@@ -57,14 +57,19 @@ def with_polars(source: str, ours: str, output: str) -> None:
 
 
 def with_fastavro(source: str, ours: str, output: str) -> None:
-    """It infers no schema, so it is handed ours."""
+    """It infers no schema, so it is handed ours, with times left as the strings that they are in JSON."""
     with Path(ours).open("rb") as avro, Path(output).open("wb") as out:
         records = fastavro.reader(avro)
         if source == ours:
             out.writelines(json.dumps(record, default=str).encode() + b"\n" for record in records)
             return
+        schema = json.loads(records.metadata["avro.schema"], object_hook=with_times_as_strings)
         with Path(source).open("rb") as lines:
-            fastavro.writer(out, records.writer_schema, map(json.loads, lines), codec="deflate")
+            fastavro.writer(out, schema, map(json.loads, lines), codec="deflate")
+
+
+def with_times_as_strings(node: dict[str, object]) -> object:
+    return "string" if str(node.get("logicalType")).startswith(("date", "timestamp")) else node
 
 
 def run_peer(peer: str, source: str, ours: str, output: str, runs: str) -> None:
