@@ -52,11 +52,6 @@ pub enum Task {
         questions: Vec<Question>,
         options: ReadOptions,
     },
-    /// Pack these texts, each under its path in the folder.
-    Zip {
-        folder: String,
-        files: Vec<(String, String)>,
-    },
     Convert {
         inputs: Vec<Input>,
         recipe: Box<Recipe>,
@@ -93,8 +88,6 @@ pub enum Outcome {
     Profile(String),
     Records(Vec<Record>),
     Counts(Vec<(Question, Answer)>),
-    /// Comes with the zip.
-    Zipped,
     /// Comes with the converted file, and the rejects.
     Converted {
         records: u64,

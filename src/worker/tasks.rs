@@ -53,11 +53,6 @@ impl Tasks {
             Task::Count { inputs, questions, options } => {
                 Ok((self.count(&inputs, blobs, Counter::new(questions, options))?, Vec::new()))
             }
-            Task::Zip { folder, files } => {
-                let mut sink = BlobSink::default();
-                hivesmith_engine::own_serde::write_zip(&folder, &files, &mut sink)?;
-                Ok((Outcome::Zipped, vec![sink.finish().map_err(Error::output)?]))
-            }
             Task::ProfileRows(task) => Ok((profile_rows(&task, &blobs[0])?, Vec::new())),
             Task::Finish => {
                 let survey = self.surveyor.take().map(|surveyor| surveyor.survey()).unwrap_or_default();
