@@ -24,6 +24,10 @@ pub fn download(name: &str, content: Blob) {
     Timeout::new(DOWNLOAD_ADDRESS_MS, move || drop(address)).forget();
 }
 
+pub fn window_height() -> usize {
+    window().inner_height().ok().and_then(|height| height.as_f64()).unwrap_or_default() as usize
+}
+
 pub fn focus(selector: &str) {
     if let Ok(Some(element)) = document().query_selector(selector) {
         element.unchecked_into::<HtmlElement>().focus().ok();

@@ -1,8 +1,14 @@
 //! A scrolling list that only builds the rows in sight, so its length does not matter.
+//!
+//! It is one stop for Tab. Give a button in a row `tabindex="-1"`: the arrow keys lead to it.
 
 use leptos::ev;
 use leptos::html::Div;
 use leptos::prelude::*;
+use wasm_bindgen::JsCast;
+use web_sys::{Element, HtmlElement, KeyboardEvent};
+
+use crate::browser::window_height;
 
 const ROW_PIXELS: usize = 24;
 const SPARE_ROWS: usize = 8;
@@ -34,11 +40,16 @@ pub fn VirtualList(
         let (top, bottom) = ((index * ROW_PIXELS) as i32, ((index + 1) * ROW_PIXELS) as i32);
         viewport.set_scroll_top(viewport.scroll_top().max(bottom - viewport.client_height()).min(top));
     });
-    let on_scroll =
-        move |event| scrolled.set(event_target::<web_sys::Element>(&event).scroll_top().max(0) as usize);
+    let on_scroll = move |event| scrolled.set(event_target::<Element>(&event).scroll_top().max(0) as usize);
 
     view! {
-        <div class="virtual-list" node_ref=viewport on:scroll=on_scroll>
+        <div
+            class="virtual-list"
+            tabindex="0"
+            node_ref=viewport
+            on:scroll=on_scroll
+            on:keydown=|event| { step_button(&event); }
+        >
             <div style:height=move || pixels(length.get())>
                 <For each=move || in_sight.get() key=|index| *index let:index>
                     <div style:top=pixels(index) style:height=pixels(1)>{move || row.run(index)}</div>
@@ -48,10 +59,23 @@ pub fn VirtualList(
     }
 }
 
-fn pixels(rows: usize) -> String {
-    format!("{}px", rows * ROW_PIXELS)
+/// Focus scrolls a spare row into sight, and the next ones are then built.
+fn step_button(event: &KeyboardEvent) -> Option<()> {
+    let step = match event.key().as_str() {
+        "ArrowDown" => Element::next_element_sibling,
+        "ArrowUp" => Element::previous_element_sibling,
+        _ => return None,
+    };
+    let focused = event_target::<Element>(event);
+    let row = match focused.closest(".virtual-list > * > *").ok()? {
+        Some(row) => step(&row)?,
+        None => focused,
+    };
+    row.query_selector("button").ok()??.unchecked_into::<HtmlElement>().focus().ok()?;
+    event.prevent_default();
+    Some(())
 }
 
-fn window_height() -> usize {
-    window().inner_height().ok().and_then(|height| height.as_f64()).unwrap_or_default() as usize
+fn pixels(rows: usize) -> String {
+    format!("{}px", rows * ROW_PIXELS)
 }

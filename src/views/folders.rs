@@ -29,7 +29,7 @@ fn panel(session: Session) -> AnyView {
                 <div class="form">{layout_fields(session, folders)}</div>
                 <div class="form">{copy_fields(session)}</div>
             </div>
-            <div data-testid="layout">{move || folders.with(layout)}</div>
+            <div tabindex="0" data-testid="layout">{move || folders.with(layout)}</div>
         </div>
     }
     .into_any()

@@ -24,7 +24,7 @@ pub fn Sources(session: Session) -> impl IntoView {
                 <FileButton label="Add" class="quiet" on_pick=UnsyncCallback::new(move |more| session.add(more)) />
                 <button class="quiet" on:click=clear>"Clear"</button>
             </header>
-            <VirtualList length row=Callback::new(row) attr:data-testid="sources" />
+            <VirtualList length row=Callback::new(row) attr:role="group" attr:aria-label="Files" attr:data-testid="sources" />
             <footer>
                 {choice_select(
                     "Read as",
@@ -48,7 +48,7 @@ fn source_row(session: Session, source: &Source) -> AnyView {
             <span class="folder">{folder}</span>
             <span class="name">{name}</span>
             <span class="size">{units::bytes(source.content.size() as u64)}</span>
-            <button class="quiet" aria-label=removal on:click=move |_| session.remove(index)>"×"</button>
+            <button class="quiet" tabindex="-1" aria-label=removal on:click=move |_| session.remove(index)>"×"</button>
         </div>
     }
     .into_any()

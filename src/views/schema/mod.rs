@@ -64,7 +64,6 @@ pub fn Schema(session: Session, tree: Tree) -> impl IntoView {
                 row=Callback::new(move |position| tree.row(position).map(|row| tree_row(session, tree, position, row)))
                 current=tree.current
                 attr:role="tree"
-                attr:tabindex="0"
                 attr:aria-label="Columns and fields"
                 attr:aria-activedescendant=move || tree.current.get().map(row_id)
                 on:keydown=on_key
