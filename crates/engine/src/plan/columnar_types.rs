@@ -62,14 +62,16 @@ pub fn with_plain_names(
                 column.source
             )));
         };
+        let before = fields.clone();
         let member = |field: Column| (format!("{expression}.{}", sql::quoted(&field.name)), field);
         let mut members: Vec<Filled> =
             fields.drain(..).map(member).map(|(text, field)| (field, text)).collect();
         with_plain_names(&mut members, &[], target, findings)?;
         let arguments: Vec<String> =
             members.iter().map(|(field, text)| format!("{}, {text}", sql::literal(&field.name))).collect();
-        *expression = format!("IF({expression} IS NULL, NULL, {})", render::call("named_struct", &arguments));
-        if !target.tables.tests_structs_for_null {
+        *expression = target.unless_null(expression, &before, &render::call("named_struct", &arguments));
+        let has_map = |field: &Column| field.sql_type.contains(&|inner| matches!(inner, SqlType::Map(_)));
+        if !target.avro.sees_null_structs && before.iter().any(has_map) {
             let message =
                 "Where it is NULL, the copy may hold a struct of NULLs. A copy in ORC keeps the difference.";
             findings.push(Finding::warning(Code::Copy, message).at(&column.source));

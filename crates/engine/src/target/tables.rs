@@ -20,8 +20,6 @@ pub struct TableRules {
     pub like_forgets_avro_schema: bool,
     /// Queries are in Trino's dialect, with double quotes round names.
     pub queries_as_trino: bool,
-    /// `struct IS NULL` works on a JSON table.
-    pub tests_structs_for_null: bool,
     /// `INSERT` into partitions needs leave, and makes only so many.
     pub limits_dynamic_partitions: bool,
     /// `ALTER` needs `CASCADE` to reach the partitions. Otherwise the word is refused.
@@ -44,7 +42,6 @@ pub const HIVE2: TableRules = TableRules {
     has_like: true,
     like_forgets_avro_schema: false,
     queries_as_trino: false,
-    tests_structs_for_null: false,
     limits_dynamic_partitions: true,
     cascades: true,
     alters_scalars: true,
@@ -55,12 +52,7 @@ pub const HIVE2: TableRules = TableRules {
 
 pub const HIVE3: TableRules = TableRules { alters_nested: true, parquet_converts: true, ..HIVE2 };
 
-pub const HIVE4: TableRules = TableRules {
-    repairs_any_case: true,
-    like_forgets_avro_schema: true,
-    tests_structs_for_null: true,
-    ..HIVE3
-};
+pub const HIVE4: TableRules = TableRules { repairs_any_case: true, like_forgets_avro_schema: true, ..HIVE3 };
 
 pub const SPARK: TableRules = TableRules {
     repairs_any_case: true,

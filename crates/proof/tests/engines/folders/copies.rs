@@ -6,7 +6,7 @@ use proof::on_every_server;
 use super::Site;
 
 const RECORDS: &str = r#"{"id":1,"at":"2020-01-31 10:00:00.5","wide":123456789012345678901234,"tags":["a"],"user":{"name":"Åse","home town":"Bodø"},"box":{"w":1},"a-b":true}
-{"id":2,"at":null,"wide":1,"tags":[],"user":{"name":"B"},"box":null,"a-b":false}
+{"id":2,"at":null,"wide":1,"tags":[],"user":null,"box":null,"a-b":false}
 "#;
 
 #[test]
