@@ -95,7 +95,7 @@ impl<'a> Files<'a> {
 
 fn inputs<'a>(contents: &'a [&'a [u8]]) -> impl Iterator<Item = (Input, &'a [u8])> {
     (0..).zip(contents).map(|(index, content)| {
-        let path = format!("t/{index}");
+        let path = format!("file{index}");
         (Input { index, label: path.clone(), path: Some(path) }, *content)
     })
 }
