@@ -95,7 +95,7 @@ pageTest("options and rules for the whole table", async (page) => {
   await pick(page, file);
   await field(page, "Engine").selectOption("hive3");
   await openPanel(page, "Options");
-  await field(page, "SerDe").fill("openx");
+  await page.getByRole("combobox", { name: "SerDe" }).fill("openx");
   await field(page, "Jars to add").fill("hdfs:///lib/openx.jar");
   await field(page, "Database").fill("shop");
   await field(page, "IF NOT EXISTS").check();
