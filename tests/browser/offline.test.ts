@@ -1,25 +1,30 @@
 // After one visit the site needs no network, and with one it is never out of date.
 
 import assert from "node:assert/strict";
-import { after } from "node:test";
+import { after, before, describe } from "node:test";
 import type { Page } from "playwright-core";
 import { CLI, SITE, cli, pageTest, pick, script, site, state, write } from "./harness.ts";
-import { type Answer, host, proxy } from "./hosting.ts";
+import { type Answer, type Host, host, proxy } from "./hosting.ts";
 
 const file = write("offline.json", '{"id":1}\n');
+const served = await proxy(CLI, "--site", SITE);
+after(served.stop);
 
-/** A host whose answers a test may change. Like GitHub Pages, it lets browsers keep a file for ten minutes. */
-async function hostedTest(name: string, body: (page: Page, server: Server) => Promise<void>): Promise<void> {
-  const hosted = await host((name) => server.answer(name), { "cache-control": "max-age=600" });
-  const server: Server = { ...hosted, answer: release(1) };
-  after(hosted.stop);
-  pageTest(name, (page) => copyHolds(page, 1).then(() => body(page, server)), () => hosted.address);
+interface Server extends Host {
+  answer(name: string): Answer | Promise<Answer>;
 }
 
-interface Server {
-  address: string;
-  stop(): void;
-  answer(name: string): Answer | Promise<Answer>;
+/** A host whose answers a test may change. Like GitHub Pages, it lets browsers keep a file for ten minutes. */
+function hostedTest(name: string, body: (page: Page, server: Server) => Promise<void>): void {
+  describe(name, () => {
+    let server: Server;
+    before(async () => {
+      const hosted = await host((name) => server.answer(name), { "cache-control": "max-age=600" });
+      server = { ...hosted, answer: release(1) };
+    });
+    after(() => server.stop());
+    pageTest("in Chromium", (page) => copyHolds(page, 1).then(() => body(page, server)), () => server.address);
+  });
 }
 
 /** The site, with a number in its title and in one of its scripts. */
@@ -44,7 +49,7 @@ async function assertOpens(page: Page, address: string, number: number): Promise
   assert.equal(await script(page), cli(["ddl", file]));
 }
 
-await hostedTest("after one visit, the site opens and reads files with its host gone", async (page, server) => {
+hostedTest("after one visit, the site opens and reads files with its host gone", async (page, server) => {
   server.stop();
   await assertOpens(page, server.address, 1);
   await assertOpens(page, `${server.address}index.html?from=bookmark`, 1);
@@ -56,7 +61,7 @@ await hostedTest("after one visit, the site opens and reads files with its host 
   assert.deepEqual([...names, "offline.js"].sort(), [...site.keys()].sort());
 });
 
-await hostedTest("the next visit shows a new release, which then works offline", async (page, server) => {
+hostedTest("the next visit shows a new release, which then works offline", async (page, server) => {
   server.answer = release(2);
   await assertOpens(page, server.address, 2);
   await copyHolds(page, 2);
@@ -67,7 +72,7 @@ await hostedTest("the next visit shows a new release, which then works offline",
   await assertOpens(page, server.address, 3);
 });
 
-await hostedTest("a release that arrives in part leaves the old copy whole", async (page, server) => {
+hostedTest("a release that arrives in part leaves the old copy whole", async (page, server) => {
   const second = release(2);
   server.answer = (name) => (name === "icon.svg" ? 404 : second(name));
   const gaveUp = page.context().serviceWorkers()[0]!.waitForEvent("console");
@@ -77,13 +82,10 @@ await hostedTest("a release that arrives in part leaves the old copy whole", asy
   await assertOpens(page, server.address, 1);
 });
 
-await hostedTest("a host that never answers is not waited for", async (page, server) => {
+hostedTest("a host that never answers is not waited for", async (page, server) => {
   server.answer = () => new Promise(() => {});
   await assertOpens(page, server.address, 1);
 });
-
-const served = await proxy(CLI, "--site", SITE);
-after(served.stop);
 
 pageTest("the proxy's answers are never stored", async (page) => {
   const health = () => page.evaluate(() => fetch("api/health").then(({ status }) => status, () => "unreachable"));

@@ -28,6 +28,11 @@ function unpack(archive: string): string {
 
 const [programFolder, siteFolder] = [unpack(PROGRAM_ARCHIVE), unpack(SITE_ARCHIVE)];
 const program = join(programFolder, "hivesmith");
+const siteFiles = readSite(siteFolder);
+const hosts = {
+  "the program serves the page inside it": await proxy(program),
+  "the site's archive works on a static host": await host((name) => siteFiles.get(name)),
+};
 
 test("the program's archive has a working command, and completions", () => {
   assert.equal(run(program, "ddl", file), expected);
@@ -60,11 +65,6 @@ if (OLD_LINUX) {
   });
 }
 
-const siteFiles = readSite(siteFolder);
-const hosts = {
-  "the program serves the page inside it": await proxy(program),
-  "the site's archive works on a static host": await host((name) => siteFiles.get(name)),
-};
 for (const [name, { address, stop }] of Object.entries(hosts)) {
   after(stop);
   pageTest(name, async (page) => {

@@ -43,7 +43,7 @@ for (const [name, { address }] of Object.entries({ "a host that sends no header"
 }
 
 test("the proxy sends the page's own policy with every file, which binds the workers too", async () => {
-  const [, policy] = /Content-Security-Policy"?\s+content="(.*?)"/.exec(String(site.get("index.html"))) ?? [];
+  const [, policy] = /content="(default-src .*?)"/.exec(String(site.get("index.html"))) ?? [];
   for (const name of site.keys()) {
     const { headers } = await fetch(new URL(name, served.address), { method: "HEAD" });
     assert.equal(headers.get("content-security-policy"), `${policy}; frame-ancestors 'none'`, name);
