@@ -52,7 +52,9 @@ impl Unpacking {
     /// Writes the next stretch into `output`. `None` if the file is damaged, or has no place to cut here.
     pub fn next(&mut self, options: &ReadOptions, output: &ArrayBuffer) -> Option<Stretch> {
         let read_before = self.read_bytes.get();
-        self.text.resize(output.byte_length() as usize, 0);
+        if self.text.is_empty() {
+            self.text = vec![0; output.byte_length() as usize];
+        }
         let mut filled = self.held;
         while filled < self.text.len() {
             match self.content.read(&mut self.text[filled..]).ok()? {
