@@ -27,9 +27,7 @@ fn panel(session: Session) -> AnyView {
     let form = Form(session);
     let table = vec![
         form.text("Database", "the current one", None, |options| &mut options.database),
-        form.words("Words to quote always", "user, order", |options| {
-            &mut options.reserved_words
-        }),
+        form.words("Words to quote always", "user, order", |options| &mut options.reserved_words),
         form.check("IF NOT EXISTS", |options| &mut options.if_not_exists),
         form.check("Managed table", |options| &mut options.managed),
         form.check("Quote only where needed", |options| &mut options.quote_only_where_needed),
