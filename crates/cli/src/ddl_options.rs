@@ -17,17 +17,19 @@ pub struct DdlOptions {
     #[arg(short, long)]
     serde: Option<String>,
 
-    /// May be repeated
+    /// An entry of SERDEPROPERTIES. May be repeated
     #[arg(long, value_name = "KEY=VALUE", value_parser = pair)]
     serde_property: Vec<(String, String)>,
 
-    /// May be repeated
+    /// An entry of TBLPROPERTIES. May be repeated
     #[arg(long, value_name = "KEY=VALUE", value_parser = pair)]
     table_property: Vec<(String, String)>,
 
+    /// The INPUTFORMAT of a JSON table [default: text]
     #[arg(long, value_name = "CLASS")]
     inputformat: Option<String>,
 
+    /// Its OUTPUTFORMAT [default: text]
     #[arg(long, value_name = "CLASS")]
     outputformat: Option<String>,
 

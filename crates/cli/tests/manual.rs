@@ -47,6 +47,7 @@ fn commands_run() {
                 .unwrap();
         }
         for line in commands(&page, "sh") {
+            assert!(!line.contains(" serve") && !line.contains("jdbc:"), "{line} belongs in a console block");
             let ran = Command::new("sh")
                 .args(["-c", &line])
                 .env("PATH", &search_path)

@@ -57,12 +57,19 @@ async fn partitions_of(cluster: &impl Cluster, table: &TableName) -> Result<Opti
     let mut list = String::new();
     for name in names.iter().map(|row| cell(row, 0)) {
         cluster.announce(&format!("Finding the partition {name}"));
-        let keys = Vec::from_iter(name.split('/').filter_map(|pair| Some(pair.split_once('=')?.0.to_owned())));
+        let keys =
+            Vec::from_iter(name.split('/').filter_map(|pair| Some(pair.split_once('=')?.0.to_owned())));
         let Some(values) = values_of(name, &keys) else { return Ok(None) };
-        let pairs = Vec::from_iter(keys.iter().zip(values).map(|(key, value)| format!("{}={}", quoted(key), literal(&value))));
-        let rows = all_rows(cluster, &format!("DESCRIBE FORMATTED {table} PARTITION ({})", pairs.join(", "))).await?;
+        let pairs = Vec::from_iter(
+            keys.iter().zip(values).map(|(key, value)| format!("{}={}", quoted(key), literal(&value))),
+        );
+        let rows = all_rows(cluster, &format!("DESCRIBE FORMATTED {table} PARTITION ({})", pairs.join(", ")))
+            .await?;
         let is_location = |label: &str| matches!(label.trim(), "Location" | "Location:");
-        let Some(row) = rows.iter().find(|row| is_location(cell(row, 0)) && cell(row, 1).contains(":/")) else { return Ok(None) };
+        let Some(row) = rows.iter().find(|row| is_location(cell(row, 0)) && cell(row, 1).contains(":/"))
+        else {
+            return Ok(None);
+        };
         list += &format!("{name} {}\n", cell(row, 1).trim());
     }
     Ok(Some(list))

@@ -12,8 +12,8 @@ mod scratch;
 mod task;
 mod verify;
 
-pub use profiling::{Profiled, Profiling};
 pub use describe::{Description, describe, select_some};
+pub use profiling::{Profiled, Profiling};
 pub use report::{Place, Problem, ProblemKind, Report};
 pub use sample::{SampleFile, Sampling};
 pub use scratch::Scratch;

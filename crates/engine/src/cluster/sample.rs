@@ -50,7 +50,8 @@ impl Sampling {
                 break;
             }
             for row in &rows {
-                let below = below_location(cell(row, 0), &self.location, self.scratch.server == Engine::Spark);
+                let below =
+                    below_location(cell(row, 0), &self.location, self.scratch.server == Engine::Spark);
                 let folder = self.location.rsplit('/').next().unwrap_or_default();
                 let (path, line) = (format!("{folder}/{below}"), cell(row, 1));
                 bytes += line.len();

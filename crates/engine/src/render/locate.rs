@@ -31,7 +31,8 @@ fn route<'a>(columns: &'a [Column], slot: &Slot) -> Option<Vec<&'a Column>> {
     let sourced = || columns.iter().filter(|column| !column.source.segments().is_empty());
     let exact = sourced().find(|column| column.source == slot.path && column.role == slot.role);
     exact.map(|column| vec![column]).or_else(|| {
-        let column = sourced().find(|column| column.role == Role::Original && slot.path.starts_with(&column.source))?;
+        let column = sourced()
+            .find(|column| column.role == Role::Original && slot.path.starts_with(&column.source))?;
         Some([vec![column], route(column.sql_type.fields(), slot).unwrap_or_default()].concat())
     })
 }
