@@ -46,7 +46,7 @@ async function answer(page: Page, button: string): Promise<string> {
 
 async function table(page: Page, testId: string): Promise<string[][]> {
   const rows = await page.getByTestId(testId).locator("tbody tr").all();
-  const cells = (row: (typeof rows)[number]) => row.locator("td").evaluateAll((all) => all.map((cell) => cell.title));
+  const cells = (row: (typeof rows)[number]) => row.locator("td").evaluateAll((all) => all.map((cell) => cell.getAttribute("title") ?? ""));
   return Promise.all(rows.map(cells));
 }
 

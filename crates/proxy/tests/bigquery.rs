@@ -213,7 +213,7 @@ fn a_patch_has_the_etag_and_the_table_is_read_back() {
 }
 
 fn made_at(time: &str) -> Reply {
-    ok(json!({"creationTime": time, "location": "EU"}))
+    ok(json!({"creationTime": time, "location": "EU", "schema": {"fields": []}}))
 }
 
 fn loaded() -> Reply {
@@ -239,6 +239,7 @@ fn a_load_runs_once_though_its_reply_is_lost_or_it_is_asked_for_again() {
     assert!(first.rows == 2 && first.job == again.job && first.job != remade.job);
     let uploads = mock.uploads();
     assert!(uploads.len() == 3 && uploads[0] == uploads[1] && uploads[0].contains(&first.job));
+    assert!(uploads[0].contains(r#""schema":{"fields":[]}"#));
     assert!(uploads[0].contains("CREATE_NEVER") && uploads[0].contains("\r\n\r\n{}\n{}\n\r\n--"));
 }
 

@@ -63,7 +63,7 @@ fn row(session: Session, row: Memo<TypeRow>) -> AnyView {
                     }
                 >
                     <option value="" hidden>{text(|row| row.bigquery.clone())}</option>
-                    <option>"As the source has it"</option>
+                    <option>"Reset"</option>
                     {TYPE_CHOICES.map(|choice| view! { <option>{choice}</option> })}
                 </select>
             </td>

@@ -3,15 +3,17 @@
 use super::field::Origin;
 use super::from_data::{FromData, from_data};
 use super::load::Load;
+use super::outline::show;
 use super::script::{self, Reach};
 use super::{BigQuery, Definition, Field, Handler, Reshaping, from_schema, layout, report};
 use crate::choice::Choice;
 use crate::design::Draft;
 use crate::error::Error;
 use crate::finding::{Code, Finding};
-use crate::folders::{Folders, Layout};
+use crate::folders::{self, Folders, Layout};
 use crate::import::Imported;
-use crate::plan::{self, Column, Request, SqlType, TableName};
+use crate::plan::{self, Column, Request, TableName};
+use crate::schema::Schema;
 use crate::settings::{Conversion, Settings, given};
 use crate::survey::Survey;
 use crate::target::Engine;
@@ -147,6 +149,7 @@ fn of_schema(
         plan,
         schema,
         BigQuery { handler, reference, definition, is_imported: true },
+        survey,
         request,
         findings,
     ))
@@ -199,6 +202,7 @@ fn of_data(
         plan,
         schema,
         BigQuery { handler, reference, definition, is_imported: false },
+        survey,
         &request,
         findings,
     ))
@@ -229,43 +233,11 @@ fn as_plain_entries(fields: &mut [Field]) {
     }
 }
 
-/// Gives the source's columns their names and scalar types in the script. They keep their own nesting, which the edits go by.
-fn show(columns: &mut [Column], fields: &[Field], queried: &[Column]) {
-    let mut queried = queried.iter().peekable();
-    for (column, field) in columns.iter_mut().zip(fields) {
-        column.name.clone_from(&field.name);
-        let Some(own) = queried.next_if(|own| own.name == field.name) else { continue };
-        let (core, mut own, mut wrapper) = (field.core(), &own.sql_type, field);
-        while let (Origin::Wrapper | Origin::Entries, [.., value]) = (wrapper.origin, wrapper.fields()) {
-            own = match own {
-                SqlType::Map(value) => value,
-                other => other.fields().last().map_or(other, |value| &value.sql_type),
-            };
-            wrapper = value;
-        }
-        match core.origin {
-            Origin::Text if field.origin == Origin::Text => column.sql_type = SqlType::JsonText,
-            _ if core.fields().is_empty() => set_scalar(&mut column.sql_type, own.innermost()),
-            _ => show(column.sql_type.fields_mut(), core.fields(), own.fields()),
-        }
-    }
-}
-
-/// A timestamp that Hive gets as microseconds stays one, so that a preview can read its text.
-fn set_scalar(sql_type: &mut SqlType, to: &SqlType) {
-    use crate::schema::Scalar::{BigInt, Timestamp};
-    match sql_type {
-        SqlType::Array(inner) | SqlType::Map(inner) => set_scalar(inner, to),
-        SqlType::Scalar(Timestamp) if *to == SqlType::Scalar(BigInt) => {}
-        SqlType::Scalar(_) => *sql_type = to.clone(),
-        _ => {}
-    }
-}
-
 fn finish(
     plan: plan::Plan,
-    schema: crate::schema::Schema,
+    schema: Schema,
     bigquery: BigQuery,
+    survey: &Survey,
     request: &Request,
     findings: &mut Vec<Finding>,
 ) -> Draft {
@@ -274,7 +246,10 @@ fn finish(
         plan,
         schema,
         table: request.table.clone(),
-        folders: Folders::default(),
+        folders: Folders {
+            are_converted_apart: folders::needs_folders(&survey.data_files()),
+            ..Folders::default()
+        },
         migration: None,
         bigquery: Some(bigquery),
     }

@@ -8,6 +8,7 @@ use crate::design::{Draft, new_table};
 use crate::edits::Edits;
 use crate::error::Error;
 use crate::finding::{Code, Finding};
+use crate::folders;
 use crate::plan::avro::{schema_property, timestamp_of_micros};
 use crate::plan::{Column, Plan, Request, SqlType, Step, Storage, Table, TableName, TableOptions};
 use crate::render::{self, sql};
@@ -43,9 +44,14 @@ impl Load<'_> {
             }
             None => {
                 let name = self.request.table.with_suffix("source");
-                let select = match self.from_files(&columns, &name, plan, survey, findings) {
+                let select = match self.over_files(&columns, &name, plan, survey, findings) {
                     Some(select) => select,
-                    None => self.from_converted_files(&columns, &name, plan, findings)?,
+                    None => {
+                        // Converted files lie in the same subfolders as their sources.
+                        plan.steps
+                            .extend(folders::needs_folders(&survey.data_files()).then(folders::recursion));
+                        self.over_converted_files(&columns, &name, plan, findings)?
+                    }
                 };
                 (name, select)
             }
@@ -81,7 +87,7 @@ impl Load<'_> {
     }
 
     /// None unless Hive reads the files as they lie, and a query can give their rows BigQuery's shape.
-    fn from_files(
+    fn over_files(
         &self,
         columns: &[Column],
         name: &TableName,
@@ -111,7 +117,7 @@ impl Load<'_> {
         Some(select)
     }
 
-    fn from_converted_files(
+    fn over_converted_files(
         &self,
         columns: &[Column],
         name: &TableName,

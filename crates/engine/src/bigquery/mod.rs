@@ -16,6 +16,7 @@ mod handler;
 mod kind;
 mod layout;
 mod load;
+mod outline;
 mod query;
 mod reference;
 mod report;

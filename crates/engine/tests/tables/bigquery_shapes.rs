@@ -7,7 +7,7 @@ use hivesmith_engine::{Code, Conversion, Design, Format, Input, Part, Settings, 
 use serde_json::{Value, json};
 
 use super::bigquery::{for_handler, of, refusal};
-use super::has;
+use super::{design_of, has};
 
 fn types(design: &Design) -> Vec<String> {
     design
@@ -117,6 +117,16 @@ fn an_imported_table_loads_from_itself() {
         "INSERT INTO TABLE `old_bq`\nSELECT\n  CAST(`n` AS bigint), `price`, `tags`, `dt`\nFROM `old`;\n"
     ));
     assert!(refusal(r#"[{"name": "a", "type": "STRING"}]"#, &settings).starts_with("a load needs data"));
+}
+
+#[test]
+fn a_load_reads_converted_files_in_their_subfolders() {
+    let mut settings = for_handler(Format::BigQuery);
+    settings.bigquery.load = true;
+    let design =
+        design_of(&[("logs/dt=1/a.json", r#"{"g": [[1]]}"#), ("logs/dt=2/a.json", "{}")], &settings).unwrap();
+    assert!(design.folders.are_converted_apart && design.script.contains("input.dir.recursive=true;"));
+    assert!(design.findings.iter().any(|it| it.message.contains("not the values of dt")));
 }
 
 #[test]
