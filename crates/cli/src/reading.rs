@@ -1,6 +1,7 @@
 //! Surveys the inputs on all cores.
 
 use std::num::NonZero;
+use std::sync::LazyLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::thread;
 
@@ -20,7 +21,9 @@ const PART_BYTES: u64 = 8 << 20;
 const READ_AHEAD_BYTES: u64 = 128 << 10;
 
 pub fn cores() -> usize {
-    thread::available_parallelism().map_or(1, NonZero::get)
+    // Asking reads several files each time.
+    static CORES: LazyLock<usize> = LazyLock::new(|| thread::available_parallelism().map_or(1, NonZero::get));
+    *CORES
 }
 
 fn parts<'a>(inputs: &'a [(Input, Origin)], options: &ReadOptions) -> Result<Vec<(Part, &'a Origin)>> {

@@ -71,7 +71,9 @@ impl Ddl {
     pub fn design(&self, mut settings: Settings, known: Survey) -> Result<Design> {
         let mut inputs = inputs::find(&self.table.inputs)?;
         self.refuse_to_overwrite(&inputs)?;
-        let (design, _) = design_files(&mut inputs, &settings, known)?;
+        let (design, survey) = design_files(&mut inputs, &settings, known)?;
+        // The process is about to end, and freeing these for thousands of files is a twentieth of its time.
+        std::mem::forget((inputs, survey));
         if let Some(path) = &self.save_project {
             settings.accept(&design);
             projects::save(path, &settings)?;
