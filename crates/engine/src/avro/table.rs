@@ -9,6 +9,7 @@ use super::versions::{Version, versions};
 use crate::error::Error;
 use crate::finding::{Code, Finding, Severity};
 use crate::plan::Column;
+use crate::plan::avro::changes::changed_type;
 use crate::plan::avro::{conflict, literal_text};
 use crate::schema::Schema;
 use crate::settings::Settings;
@@ -25,6 +26,8 @@ pub struct Widened {
     pub was_enough: bool,
     /// Why the engine would fail on some files, or misread them. With any, the schema is not to be used.
     pub conflicts: Vec<Finding>,
+    /// Where the wider type rounds some values.
+    pub warnings: Vec<Finding>,
 }
 
 /// The text of an Avro schema as the schema that every source becomes.
@@ -74,7 +77,18 @@ pub fn widen_schema(old: &str, survey: &Survey, settings: &Settings) -> Result<W
     }
     let was_enough =
         all[1..].iter().all(|new| mismatches(side(&all[0]), side(new), Judge::Engine(target)).is_empty());
-    Ok(Widened { text: literal_text(&reader.schema), columns: reader.columns, was_enough, conflicts })
+    let mut warnings = Vec::new();
+    unified.each_member(&mut |member, path| {
+        let warning = changed_type(member, &all).filter(|found| found.severity == Severity::Warning);
+        warnings.extend(warning.map(|found| found.at(path)));
+    });
+    Ok(Widened {
+        text: literal_text(&reader.schema),
+        columns: reader.columns,
+        was_enough,
+        conflicts,
+        warnings,
+    })
 }
 
 fn table_version(text: &str) -> Result<Version<'static>, Error> {

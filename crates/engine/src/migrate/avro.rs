@@ -2,14 +2,14 @@
 
 use super::avro_view::Stored;
 use super::diff::{alters_table, diff};
-use super::merge::Merger;
+use super::merge::partners;
 use super::{Method, Migrator, Stop};
 use crate::avro::schema::AvroSchema;
-use crate::avro::{Widened, widen_schema};
+use crate::avro::{Rename, Widened, widen_schema};
 use crate::error::Error;
 use crate::finding::Code;
-use crate::import::{self, AVRO_SCHEMA, Imported, Member};
-use crate::path::Path;
+use crate::import::{self, AVRO_SCHEMA, Declared, Imported, Member, Shape};
+use crate::path::{Path, Segment};
 use crate::plan::{self, Column, Plan, Request, Step, View};
 use crate::render;
 use crate::schema::Schema;
@@ -25,12 +25,15 @@ impl Migrator<'_> {
         let clashing = seen.iter().filter(|member| kept.iter().all(|other| other.key != member.key));
         settings.avro.leave_out = clashing.map(|member| Path::default().child(member.key.clone())).collect();
 
-        let own = self.schema_of(old, &kept)?;
+        let own = self.schema_of(old)?;
+        let lists_columns = old.table.avro_literal().or(old.table.avro_url()).is_none();
+        if lists_columns {
+            respell(&old.columns(), &kept, &Path::default(), &mut settings.avro.renames);
+        }
         let converted =
             fresh.avro_schema.as_deref().filter(|_| fresh.convert.is_some()).map(Survey::of_avro_schema);
         let widened = widen_schema(&own, converted.as_ref().unwrap_or(self.survey), &settings)?;
         let former = self.alone(&own)?;
-        let lists_columns = old.table.avro_literal().or(old.table.avro_url()).is_none();
         let before = if lists_columns { old.columns() } else { members(&former.columns) };
         self.columns = members(&widened.columns);
         self.changes = diff(&before, &self.columns, &kept);
@@ -40,6 +43,7 @@ impl Migrator<'_> {
                            all the files, which converts them or groups them.";
             return Err(Stop::blocked(Code::Migration, message));
         }
+        self.findings.extend(widened.warnings);
         let fresh_alone = self.alone(fresh.avro_schema.as_deref().unwrap_or(&own))?;
         let stored = Stored { before: &former.columns, after: &widened.columns, fresh: &fresh_alone.columns };
         let view = old.has_view().then(|| self.widened_view(old, &stored, &fresh)).transpose()?;
@@ -80,7 +84,7 @@ impl Migrator<'_> {
         )
     }
 
-    fn schema_of(&self, old: &Imported, seen: &[Member]) -> Result<String, Stop> {
+    fn schema_of(&self, old: &Imported) -> Result<String, Stop> {
         if let Some(text) = old.avro_schema(self.survey) {
             return Ok(text.to_owned());
         } else if let Some(url) = old.table.avro_url() {
@@ -92,12 +96,7 @@ impl Migrator<'_> {
                 ),
             ));
         }
-        // Hive prints names in lower case, and Avro matches them exactly.
-        let before = old.columns();
-        let mut spelled =
-            Merger { ignores_case: true, ..Merger::default() }.members(&before, seen, &Path::default());
-        spelled.truncate(before.len());
-        Ok(import::schema(&spelled).to_avsc(&old.table_name.name))
+        Ok(import::schema(&old.columns()).to_avsc(&old.table_name.name))
     }
 
     fn set_schema(&mut self, old: &Imported, text: &str, view: Option<View>) -> Result<(), Stop> {
@@ -137,4 +136,28 @@ impl Migrator<'_> {
 
 fn members(columns: &[Column]) -> Vec<Member> {
     columns.iter().map(Member::of_column).collect()
+}
+
+/// Hive prints and writes names in lower case, and Avro matches them exactly, so a column needs both spellings.
+fn respell(old: &[Member], new: &[Member], parent: &Path, renames: &mut Vec<Rename>) {
+    for (member, partner) in old.iter().zip(partners(old, new, true)) {
+        let Some(partner) = partner.map(|index| &new[index]) else { continue };
+        if let (Segment::Key(to), true) = (&partner.key, partner.key != member.key) {
+            renames.push(Rename { from: parent.child(member.key.clone()), to: to.clone() });
+        }
+        respell_inside(&member.declared, &partner.declared, &parent.child(partner.key.clone()), renames);
+    }
+}
+
+fn respell_inside(old: &Declared, new: &Declared, path: &Path, renames: &mut Vec<Rename>) {
+    match (&old.shape, &new.shape) {
+        (Shape::Struct(old), Shape::Struct(new)) => respell(old, new, path, renames),
+        (Shape::Array(old), Shape::Array(new)) => {
+            respell_inside(old, new, &path.child(Segment::Element), renames)
+        }
+        (Shape::Map(_, old), Shape::Map(_, new)) => {
+            respell_inside(old, new, &path.child(Segment::AnyKey), renames)
+        }
+        _ => {}
+    }
 }

@@ -21,6 +21,7 @@ pub use diff::{Change, ChangeKind};
 
 use crate::choice::{Choice, choice};
 use crate::design::Draft;
+use crate::edits::Role;
 use crate::error::Error;
 use crate::finding::{Code, Finding, Severity};
 use crate::folders::{self, Folders, Layout};
@@ -167,6 +168,7 @@ impl<'a> Migrator<'a> {
     }
 
     fn migrate_over_input(&mut self, old: &Imported) -> Result<(), Stop> {
+        self.tell_of_unmade_edits(old);
         let is_avro = self.survey.is_avro();
         let refuse = |holds: &str, new: &str| {
             Err(Error::Usage(format!("{} reads {holds}, and the new data is {new}", old.name)).into())
@@ -184,6 +186,20 @@ impl<'a> Migrator<'a> {
             _ => {
                 let seen = self.new_fields()?;
                 self.migrate_stored(old, seen)
+            }
+        }
+    }
+
+    /// An edit of a column that the table has is taken to be made already.
+    fn tell_of_unmade_edits(&mut self, old: &Imported) {
+        let columns = old.columns();
+        let is_new = |path: &Path| columns.iter().all(|column| path.segments().first() != Some(&column.key));
+        for edit in &self.request.settings.edits.fields {
+            let is_shown = edit.name.is_some() || edit.transform.is_some() || edit.role != Role::Original;
+            if is_shown && (old.outer.is_none() || is_new(&edit.path)) {
+                let message = "A migration does not rename, transform or add a column by an edit. To make \
+                               this edit, write the table's script anew.";
+                self.findings.push(Finding::warning(Code::Migration, message).at(&edit.path));
             }
         }
     }

@@ -27,10 +27,21 @@ impl Migrator<'_> {
         }
         self.restores_partitions = true;
         let given = self.request.settings.old_partitions.as_deref().filter(|text| !text.trim().is_empty());
-        let is_repaired =
+        let mut is_repaired =
             old.table.is_repaired || old.source.is_some() || (old.reads_input() && self.can_repair(&keys));
         let mut listed = match given {
-            Some(text) => self.locate(read_list(text, &keys)?, &keys, location)?,
+            Some(text) => {
+                let mut listed = read_list(text, &keys)?;
+                if self.locate_padded(&mut listed, old, location)? {
+                    // MSCK REPAIR would take each padded folder for a second partition of the same value.
+                    is_repaired = false;
+                } else if self.layout.partitions.is_empty() || self.can_repair(&keys) {
+                    // Only MSCK REPAIR can register the partition for NULL.
+                    is_repaired |=
+                        listed.extract_if(.., |it| it.1.is_none() && holds_null(&it.0)).count() > 0;
+                }
+                self.locate(listed, &keys, location)?
+            }
             None if is_repaired || !old.table.partitions.is_empty() => {
                 self.findings.push(match is_repaired {
                     true => Finding::note(
@@ -116,6 +127,45 @@ impl Migrator<'_> {
         new
     }
 
+    /// A column of whole numbers lists the folder `month=07` as `month=7`. Tells whether the layout has such folders.
+    fn locate_padded(&self, listed: &mut [Listed], old: &Imported, location: &str) -> Result<bool, Stop> {
+        let keys = stored_keys(old);
+        let is_keyed = self.layout.kind == LayoutKind::Keyed && self.layout.keys.len() == keys.len();
+        if !is_keyed && !self.layout.partitions.is_empty() {
+            return Ok(false);
+        }
+        let is_digits = |value: &&String| value.bytes().all(|byte| byte.is_ascii_digit());
+        let mut widths = vec![0; keys.len()];
+        for (index, key) in old.table.partition_columns.iter().enumerate() {
+            if !key.declared.to_string().to_lowercase().contains("int") {
+                continue;
+            }
+            let seen =
+                || self.layout.partitions.iter().filter_map(|it| it.values.get(index)).filter(is_digits);
+            let padded = seen().find(|value| value.len() > 1 && value.starts_with('0'));
+            widths[index] = padded.map_or(0, String::len);
+            let is_told = padded.is_some() || seen().any(|value| value.len() == 1);
+            let doubtful = listed.iter().find(|(values, place)| place.is_none() && values[index].len() == 1);
+            if let Some((values, _)) = doubtful.filter(|_| !is_told) {
+                let (name, value) = (&key.name, &values[index]);
+                return Err(needs_list(&format!(
+                    "The partition {name}={value} may lie in the folder {name}=0{value}. Give the URI of one \
+                     of its files, or put its location after it in the list."
+                )));
+            }
+        }
+        if widths.iter().all(|width| *width == 0) {
+            return Ok(false);
+        }
+        let folder_of = self.layout.folder_finder();
+        for (values, place) in listed.iter_mut().filter(|(_, place)| place.is_none()) {
+            let padded =
+                Vec::from_iter(values.iter().zip(&widths).map(|(value, width)| format!("{value:0>width$}")));
+            *place = folder_of(&padded).map(|folder| folders::join(self.above_root(location), &folder));
+        }
+        Ok(true)
+    }
+
     /// `SHOW PARTITIONS` prints no locations, so they are taken from the layout.
     fn locate(
         &mut self,
@@ -152,6 +202,10 @@ impl Migrator<'_> {
 
 fn stored_keys(old: &Imported) -> Vec<String> {
     old.table.partition_columns.iter().map(|key| key.name.clone()).collect()
+}
+
+fn holds_null(values: &[String]) -> bool {
+    values.iter().any(|value| value == folders::DEFAULT_PARTITION)
 }
 
 fn needs_list(message: &str) -> Stop {

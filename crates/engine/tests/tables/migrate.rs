@@ -1,3 +1,4 @@
+use hivesmith_engine::edits::FieldEdits;
 use hivesmith_engine::migrate::{Change, Method};
 use hivesmith_engine::{Code, Conversion, Design, Engine, Settings};
 
@@ -215,4 +216,61 @@ fn an_avro_table_keeps_its_aliases_and_its_units_of_time() {
         assert!(design.script.contains(r#""aliases":["mail"]"#), "{}", design.script);
         assert!(design.script.contains(r#""default":7"#), "{}", design.script);
     }
+}
+
+#[test]
+fn a_listed_number_that_may_be_padded_in_its_folder_is_asked_about() {
+    let table = format!("CREATE TABLE t (a int) PARTITIONED BY (month int) {JSON} LOCATION '/t'");
+    let settings = Settings { old_partitions: Some("month=7\nmonth=12".to_owned()), ..Settings::default() };
+    let design = migrate(&table, r#"{"b":1}"#, &settings);
+    assert!(has(&design, Code::NeedsPartitions) && statements(&design).is_empty(), "{}", design.script);
+}
+
+fn migrate_avro(columns: &str, fields: &str) -> Design {
+    let table = format!("CREATE EXTERNAL TABLE t ({columns}) STORED AS AVRO LOCATION '/t'");
+    let schema = format!(r#"{{"type":"record","name":"R","fields":[{fields}]}}"#);
+    design_of(&[("old.sql", &table), ("new.avsc", &schema)], &Settings::default()).unwrap()
+}
+
+#[test]
+fn an_avro_column_reads_both_its_spellings() {
+    let inner = r#"{"type":"record","name":"Geo","fields":[{"name":"latDeg","type":"int"}]}"#;
+    let fields = format!(r#"{{"name":"userId","type":"long"}},{{"name":"geo","type":{inner}}}"#);
+    let design = migrate_avro("userid bigint, geo struct<latdeg:int>", &fields);
+    let schema: serde_json::Value = serde_json::from_str(design.avro_schema.as_ref().unwrap()).unwrap();
+    let fields = schema["fields"].as_array().unwrap();
+    let spellings = |field: &serde_json::Value| format!("{} {}", field["name"], field["aliases"]);
+    assert_eq!(Vec::from_iter(fields.iter().map(spellings)), [r#""userId" ["userid"]"#, r#""geo" null"#]);
+    assert_eq!(spellings(&fields[1]["type"][1]["fields"][0]), r#""latDeg" ["latdeg"]"#);
+}
+
+#[test]
+fn a_long_that_becomes_a_double_is_warned_of() {
+    let design = migrate_avro("id bigint", r#"{"name":"id","type":"double"}"#);
+    assert!(
+        design.findings.iter().any(|finding| finding.message.contains("rounds a long")),
+        "{}",
+        design.script
+    );
+}
+
+#[test]
+fn a_table_keeps_the_aliases_that_name_no_other_field() {
+    let schema = r#"{"type":"record","name":"R","fields":[
+        {"name":"a","type":"int","aliases":["former","b"]},{"name":"b","type":"int"}]}"#;
+    let script = design_of(&[("r.avsc", schema)], &Settings::default()).unwrap().script;
+    assert!(script.replace([' ', '\n'], "").contains(r#""aliases":["former"]"#), "{script}");
+}
+
+#[test]
+fn an_edit_that_a_migration_does_not_make_is_told() {
+    let mut settings = Settings::default();
+    let path = "b".parse().unwrap();
+    settings.edits.fields.push(FieldEdits { path, name: Some("c".to_owned()), ..FieldEdits::default() });
+    let design = migrate(&json_table("a int"), r#"{"b":1}"#, &settings);
+    assert!(
+        design.findings.iter().any(|finding| finding.message.contains("does not rename")),
+        "{}",
+        design.script
+    );
 }

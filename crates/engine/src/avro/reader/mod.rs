@@ -93,8 +93,25 @@ impl Builder<'_> {
             fields.push(field);
             columns.push(Column { comment, ..Column::new(column_name, path, sql_type) });
         }
+        if self.files == Files::AsTheyLie {
+            self.keep_declared_aliases(&mut fields, slots, sources);
+        }
         let aliased = if self.files == Files::AsTheyLie { &written[..] } else { &[] };
         (self.names.record(reserved, fields, aliased, &mut self.schema), columns)
+    }
+
+    /// Files that were not given may use these names. One that stands for another field is left out.
+    fn keep_declared_aliases(&self, fields: &mut [AvroField], slots: &[Slot], records: &[Source]) {
+        let written = records.iter().flat_map(|record| record.node(self.versions).fields());
+        if written.clone().all(|field| field.aliases.is_empty()) {
+            return;
+        }
+        let own = fields.iter().flat_map(|field| field.aliases.iter().chain([&field.name]));
+        let mut taken: HashSet<String> = written.map(|field| &field.name).chain(own).cloned().collect();
+        for (field, slot) in fields.iter_mut().zip(slots) {
+            let declared = slot.declarations(records, self.versions).flat_map(|(_, old)| &old.aliases);
+            field.aliases.extend(declared.filter(|alias| taken.insert((*alias).clone())).cloned());
+        }
     }
 
     /// Gives a field what files need that lack it, or have it under another name.

@@ -103,7 +103,7 @@ fn successor<'a>(
     if let [only] = arrivals.get(&(next, types))?[..] { Some(only) } else { None }
 }
 
-fn changed_type(member: &Member, versions: &[Version]) -> Option<Finding> {
+pub fn changed_type(member: &Member, versions: &[Version]) -> Option<Finding> {
     let mut types: Vec<String> =
         member.sources.iter().map(|source| versions[source.version].schema.describe(source.id)).collect();
     types.dedup();

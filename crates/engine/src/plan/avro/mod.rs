@@ -1,7 +1,7 @@
 //! The ladder for Avro: a reader schema over the files as they lie; a view over that for the types which the SerDe
 //! lacks; and conversion, or a table for each group of files, where no one reader schema works.
 
-mod changes;
+pub(crate) mod changes;
 mod groups;
 mod obstacles;
 mod report;

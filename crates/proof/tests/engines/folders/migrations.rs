@@ -65,6 +65,37 @@ fn a_managed_table_keeps_its_files() {
 }
 
 #[test]
+fn listed_partitions_come_back_from_padded_folders_and_from_the_one_for_null() {
+    on_every_server(|database| {
+        for (name, kind, folders, expected) in [
+            ("padded", "int", ["07", "12", "08"], ["1|7", "2|12", "three|8"]),
+            ("nulls", "string", ["a", "__HIVE_DEFAULT_PARTITION__", "c"], ["1|a", "2|NULL", "three|c"]),
+        ] {
+            let mut site = Site::new(database, name);
+            site.unseen(&format!("k={}/a.json", folders[0]), r#"{"id":1}"#)?;
+            site.unseen(&format!("k={}/a.json", folders[1]), r#"{"id":2}"#)?;
+            site.seen(&format!("k={}/a.json", folders[2]), r#"{"id":"three"}"#)?;
+            let format = match database.server() {
+                Server::Spark => format!("(id int, k {kind}) USING json PARTITIONED BY (k)"),
+                _ => format!(
+                    "(id int) PARTITIONED BY (k {kind}) ROW FORMAT SERDE 'org.apache.hive.hcatalog.data.JsonSerDe'"
+                ),
+            };
+            database.execute(&format!(
+                "CREATE EXTERNAL TABLE {name} {format} LOCATION '{}'",
+                database.location(name)
+            ))?;
+            let listed = folders[..2].iter().map(|value| format!("k={}\n", value.trim_start_matches('0')));
+            site.settings.old_partitions = Some(listed.collect());
+            site.migrate(&site.shown(&[])?)?;
+            let rows = site.rows("*")?.join(" ").replace("__HIVE_DEFAULT_PARTITION__", "NULL");
+            assert_eq!(rows, expected.join(" "));
+        }
+        Ok(())
+    });
+}
+
+#[test]
 fn spark_alters_a_managed_table_or_leaves_it_alone() {
     on_servers(&[Server::Spark], |database| {
         database.run_script("CREATE TABLE managed (id int) USING json; INSERT INTO managed VALUES (1);")?;
