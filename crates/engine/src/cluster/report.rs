@@ -19,7 +19,9 @@ pub struct Report {
     pub partition: Option<String>,
     /// Reading stopped at the limit, and there may be more.
     pub is_sample: bool,
-    /// With none, the table lost nothing of what was read.
+    /// Each value was compared with its record. Otherwise the files were only read.
+    pub compares_values: bool,
+    /// With none, every file read, and no value that was compared differs.
     pub problems: Vec<Problem>,
     pub notes: Vec<String>,
 }
@@ -56,8 +58,11 @@ choice! {
 impl Report {
     /// What was read, and the verdict, in a sentence or two.
     pub fn summary(&self) -> String {
-        let verdict =
-            if self.problems.is_empty() { "Verified: the table lost nothing." } else { "Not verified." };
+        let verdict = match (self.problems.is_empty(), self.compares_values) {
+            (true, true) => "Verified: the table lost nothing.",
+            (true, false) => "Verified: every file reads without an error. Values were not compared.",
+            (false, _) => "Not verified.",
+        };
         if self.records == 0 {
             return verdict.to_owned();
         }

@@ -104,7 +104,8 @@ impl Verification {
     pub async fn run(&self, cluster: &impl Cluster) -> Result<Report, Fault> {
         cluster.announce("Making the table in a scratch database");
         self.scratch.create(cluster).await?;
-        let mut report = Report { notes: self.notes.clone(), ..Report::default() };
+        let mut report =
+            Report { notes: self.notes.clone(), compares_values: self.lines.is_some(), ..Report::default() };
         let slice = self.choose_slice(cluster, &mut report).await?;
         match &self.lines {
             Some(lines) => json::check(self, lines, &slice, cluster, &mut report).await?,
