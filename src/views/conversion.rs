@@ -121,7 +121,8 @@ impl Converting {
             )
         });
         Effect::new(move || {
-            basis.track();
+            // A memo that is only tracked is never computed, and so never changes.
+            basis.with(|_| ());
             converting.forget();
         });
         converting

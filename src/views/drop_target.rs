@@ -54,5 +54,9 @@ fn carries_files(event: &DragEvent) -> bool {
 
 fn is_for_a_field(event: &Event) -> bool {
     let target = event.target().and_then(|target| target.dyn_into::<Element>().ok());
-    target.is_some_and(|target| matches!(target.closest("input, textarea, dialog"), Ok(Some(_))))
+    target.is_some_and(|target| {
+        let is_within = |selector| matches!(target.closest(selector), Ok(Some(_)));
+        // Firefox aims a paste at the selection, which may be left in a dialog that was closed.
+        is_within("input, textarea, dialog") && !is_within("dialog:not([open])")
+    })
 }

@@ -80,15 +80,19 @@ pub fn KeptProject(session: Session) -> impl IntoView {
 pub fn Drift(session: Session) -> impl IntoView {
     let findings = Memo::new(move |_| {
         let drift = session.with_result(|design| {
-            project::check(design, session.survey.read().as_ref()?, &session.settings.read()).ok()
+            let mut drift =
+                project::check(design, session.survey.read().as_ref()?, &session.settings.read()).ok()?;
+            drift.findings.retain(|finding| !design.findings.contains(finding));
+            Some(drift.findings)
         });
-        drift.flatten().map(|drift| drift.findings).unwrap_or_default()
+        drift.flatten().unwrap_or_default()
     });
     view! {
         <div data-testid="drift" hidden=move || findings.read().is_empty()>
             <div class="offer">
                 <p>"The data differs from the project's accepted schema."</p>
                 <button class="small" on:click=move |_| accept(session)>"Accept the new schema"</button>
+                <button class="small" on:click=move |_| session.start_anew()>"Start anew"</button>
             </div>
             <FindingList session findings />
         </div>

@@ -23,6 +23,7 @@ pageTest("a misfit stops the run or goes to the rejects, and the Avro file conve
   await press(page, "New project");
   await pick(page, write(avro.name, avro.content));
   assert.match(await script(page), /STORED AS AVRO/);
+  assert.equal(await page.getByRole("button", { name: "Download the rejects" }).count(), 0);
   assert.equal((await download(page, "Convert and download")).content.toString(), '{"bytes":0}\n{"bytes":2}\n');
   await openPanel(page, "Preview");
   assert.deepEqual(await preview(page), [["bytes int"], ["0"], ["2"]]);

@@ -80,6 +80,7 @@ firefoxTest("Copy fills the clipboard, and text can be pasted onto the page", as
   await page.$eval("dialog[open] textarea", (field) => field.select());
   await chord(page, "c");
   await page.keyboard.press("Escape");
+  await page.waitForFunction(() => !document.querySelector("dialog[open]"));
   await chord(page, "v");
   assert.equal(await script(page), cli(["ddl", "-"], text));
 

@@ -61,6 +61,10 @@ pageTest("without the proxy, the panels say how to start it and call nothing", a
 liveTest("a dropped file is verified, made into a table and queried", async (page) => {
   const answers: string[] = [];
   page.on("response", (response) => response.text().then((text) => answers.push(text), () => {}));
+  // The list of servers is asked for as the page loads, so it loads again.
+  await page.goto("about:blank");
+  await page.goto(cluster.address);
+  await state(page, "idle");
   const folder = dirname(write("cluster/orders/all.json", lines(250, order)));
   await drop(page, write("orders.json", lines(3, order)));
   await state(page, "done");
@@ -94,7 +98,8 @@ liveTest("a dropped file is verified, made into a table and queried", async (pag
   assert.deepEqual([csv.length, csv[1]], [252, `-1,"'=1+1 <b>","{""name"":""Åse"",""tags"":[""a""]}"`]);
 
   assert.ok(!page.url().includes("token"));
-  assert.ok(answers.join().includes("127.0.0.1:") && !answers.join().includes(PASSWORD));
+  assert.ok(answers.join().includes("127.0.0.1:"), "the list of servers was seen");
+  assert.ok(!answers.join().includes(PASSWORD), "no answer holds the password");
 });
 
 liveTest("a sample from the cluster is a source, and so is a live table", async (page) => {

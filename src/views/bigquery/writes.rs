@@ -43,7 +43,7 @@ pub fn writes(session: Session, remote: Remote) -> AnyView {
             .filter(|it| it.reference.is_complete())
     });
     Effect::new(move || {
-        table.track();
+        table.with(|_| ());
         differences.set(String::new());
     });
     let offer = move |label: &'static str, needs_records: bool, job: Job| {

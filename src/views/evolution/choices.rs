@@ -54,7 +54,6 @@ pub fn choices(session: Session) -> AnyView {
     ];
     view! {
         <h3>"One table for all versions"</h3>
-        <p class="hint">"The script has a schema of its own that reads every version, whatever the verdicts say."</p>
         <ul class="faults">{offers}</ul>
         <div class="form">{fields}</div>
     }

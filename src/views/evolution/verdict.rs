@@ -40,6 +40,7 @@ pub fn verdict(session: Session, history: RwSignal<History>, as_read: Memo<Histo
                 {answer("Avro-compatible", verdict.avro)}
                 {answer(&format!("{} reads it", engine.title()), verdict.engine)}
             </p>
+            <p class="hint" hidden=is_alone>"These judge the files' own schemas. The script has one that reads every version."</p>
             <ul class="faults">{faults.collect_view()}</ul>
             <p class="hint" hidden=hint.is_empty()>{hint.clone()}</p>
         }

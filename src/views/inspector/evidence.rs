@@ -1,7 +1,7 @@
 //! What the scan saw at a path.
 
 use hivesmith_engine::profile::{Kind, Profile, Tally};
-use hivesmith_engine::schema::{Node, Schema, Type};
+use hivesmith_engine::schema::{Node, Reason, Schema, Type};
 use hivesmith_engine::wording::grouped;
 use hivesmith_engine::{Path, Segment};
 use leptos::prelude::*;
@@ -40,6 +40,9 @@ fn holders(schema: &Schema, path: &Path, profile: &Profile) -> u64 {
 }
 
 fn level(node: &Node, holders: u64, profile: &Profile) -> AnyView {
+    if node.reason == Reason::Declared {
+        return view! { <p>{node.rule()}</p> }.into_any();
+    }
     let tally = &node.evidence.tally;
     let whole = holders.max(tally.total());
     let mut kinds: Vec<AnyView> = (Kind::ALL.into_iter().rev().filter(|&kind| tally.count(kind) > 0))

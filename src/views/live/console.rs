@@ -21,7 +21,7 @@ pub fn view(session: Session, console: Console) -> AnyView {
     let on_key = move |event: KeyboardEvent| {
         if event.key() == "Enter" && (event.ctrl_key() || event.meta_key()) {
             event.prevent_default();
-            run();
+            if console.awaits_consent.get() { console.consent() } else { run() }
         }
     };
     let on_input = move |event| {

@@ -121,7 +121,7 @@ impl Checker<'_> {
             if node.reason != Reason::AlwaysEmpty {
                 self.report(
                     Code::NewPath,
-                    format!("A new path{seen}. The table does not read it."),
+                    format!("A new path{seen}. The accepted schema lacks it."),
                     node,
                     path,
                     &Kind::ALL,
