@@ -42,7 +42,10 @@ fn panel(session: Session) -> AnyView {
     let content = move || match &*is_open.get().then(|| records.read())? {
         None => is_read.get().then(|| note("empty", "Reading the first records…")),
         Some(Err(message)) => Some(note("failure", message)),
-        Some(Ok(records)) if records.is_empty() => Some(note("empty", "The input holds no records to show.")),
+        Some(Ok(records)) if records.is_empty() => Some(note(
+            "empty",
+            "There are no records to show. A schema, a statement or a profile holds none.",
+        )),
         Some(Ok(records)) => Some(table(&session.last_design.get()?.preview(records), limit)),
     };
     content.into_any()

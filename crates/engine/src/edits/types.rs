@@ -27,7 +27,8 @@ impl FromStr for Scalar {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Scalar, Error> {
-        let compact = text.split_whitespace().collect::<String>().to_ascii_lowercase();
+        let compact =
+            text.split_whitespace().collect::<String>().to_ascii_lowercase().replace("integer", "int");
         let sizes = |word: &str| compact.strip_prefix(word)?.strip_prefix('(')?.strip_suffix(')');
         let decimal = || {
             let sizes = sizes("decimal")?;
