@@ -27,14 +27,15 @@ impl Migrator<'_> {
 
         let own = self.schema_of(old)?;
         let lists_columns = old.table.avro_literal().or(old.table.avro_url()).is_none();
-        if lists_columns {
-            respell(&old.columns(), &kept, &Path::default(), &mut settings.avro.renames);
+        let listed = lists_columns.then(|| old.columns());
+        if let Some(listed) = &listed {
+            respell(listed, &kept, &Path::default(), &mut settings.avro.renames);
         }
         let converted =
             fresh.avro_schema.as_deref().filter(|_| fresh.convert.is_some()).map(Survey::of_avro_schema);
         let widened = widen_schema(&own, converted.as_ref().unwrap_or(self.survey), &settings)?;
         let former = self.alone(&own)?;
-        let before = if lists_columns { old.columns() } else { members(&former.columns) };
+        let before = listed.unwrap_or_else(|| members(&former.columns));
         self.columns = members(&widened.columns);
         self.changes = diff(&before, &self.columns, &kept);
         if !widened.conflicts.is_empty() {

@@ -6,7 +6,7 @@ use super::{Migrator, Stop};
 use crate::error::Error;
 use crate::finding::{Code, Finding};
 use crate::folders::{self, LayoutKind, Listed};
-use crate::import::{Imported, without_frame};
+use crate::import::{Imported, Shape, without_frame};
 use crate::plan::{Step, TableName};
 
 /// What the user gives as the list of a table that has no partitions yet.
@@ -129,15 +129,16 @@ impl Migrator<'_> {
 
     /// A column of whole numbers lists the folder `month=07` as `month=7`. Tells whether the layout has such folders.
     fn locate_padded(&self, listed: &mut [Listed], old: &Imported, location: &str) -> Result<bool, Stop> {
-        let keys = stored_keys(old);
+        let keys = &old.table.partition_columns;
         let is_keyed = self.layout.kind == LayoutKind::Keyed && self.layout.keys.len() == keys.len();
         if !is_keyed && !self.layout.partitions.is_empty() {
             return Ok(false);
         }
         let is_digits = |value: &&String| value.bytes().all(|byte| byte.is_ascii_digit());
         let mut widths = vec![0; keys.len()];
-        for (index, key) in old.table.partition_columns.iter().enumerate() {
-            if !key.declared.to_string().to_lowercase().contains("int") {
+        for (index, key) in keys.iter().enumerate() {
+            if !matches!(key.declared.shape, Shape::Primitive(_, scalar) if scalar.integer_range().is_some())
+            {
                 continue;
             }
             let seen =

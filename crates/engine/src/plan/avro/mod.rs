@@ -1,7 +1,7 @@
 //! The ladder for Avro: a reader schema over the files as they lie; a view over that for the types which the SerDe
 //! lacks; and conversion, or a table for each group of files, where no one reader schema works.
 
-pub(crate) mod changes;
+mod changes;
 mod groups;
 mod obstacles;
 mod report;
@@ -11,6 +11,7 @@ mod shaped;
 mod times;
 mod view;
 
+pub(crate) use changes::changed_type;
 pub(crate) use obstacles::{conflict, strays};
 pub(crate) use route::converted_route;
 pub(crate) use schema_property::{literal_text, property as schema_property};
