@@ -1,8 +1,9 @@
 //! Picks the records out of a document that wraps them: the elements of one array, or the values at a path.
 
+use super::number_token::Number;
 use super::parser::{Container, Cursor, Stop, Visitor};
 use super::strings;
-use super::tokens::{Lead, Number};
+use super::tokens::Lead;
 use crate::path::Segment;
 use crate::profile::Kind;
 
@@ -144,6 +145,11 @@ impl<S: Visitor> Visitor for Envelope<'_, S> {
     #[inline(always)]
     fn number(&mut self, number: Number, token: &[u8], cursor: Cursor) {
         self.scalar(false, cursor, |sink| sink.number(number, token, cursor));
+    }
+
+    #[inline(always)]
+    fn more_numbers(&mut self, text: &[u8], end: usize, cursor: Cursor) -> Cursor {
+        if self.inside > 0 { self.sink.more_numbers(text, end, cursor) } else { cursor }
     }
 
     #[inline(always)]

@@ -2,6 +2,7 @@
 
 mod boundary;
 mod envelope;
+mod number_token;
 mod numbers;
 mod parser;
 mod records;
@@ -14,10 +15,11 @@ mod window;
 use std::io::Read;
 
 pub(crate) use boundary::next_value_start;
+pub(crate) use number_token::Number;
 pub(crate) use parser::{Container, Cursor, Stop, Visitor};
 pub(crate) use records::{RecordSink, read_records};
 pub(crate) use strings::key_text;
-pub(crate) use tokens::{Lead, Number, count_line_ends};
+pub(crate) use tokens::{Lead, count_line_ends};
 
 use crate::error::Error;
 use crate::input::{Codec, Part};

@@ -1,15 +1,30 @@
 //! Adds a number's size and digits to a tally, without parsing it exactly unless that could matter.
 
-use super::tokens::{Number, WORD_DIGITS};
+use std::hint::select_unpredictable;
+
+use super::number_token::{Number, WORD_DIGITS};
 use crate::profile::Tally;
 
 /// Any decimal of this many significant digits stands for one double.
 const DOUBLE_DIGITS: usize = 17;
 const EXACT_INTEGER_LIMIT: u64 = 1 << 53;
+/// The last power of ten that a double holds exactly.
+const EXACT_POWER: usize = 22;
+/// [`Number::digits`] holds so many without wrapping.
+const HELD_DIGITS: usize = 19;
 
-const POWERS_OF_TEN: [f64; WORD_DIGITS + 1] = [1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8];
-
-const TENTHS: [f64; WORD_DIGITS + 1] = [1e0, 1e-1, 1e-2, 1e-3, 1e-4, 1e-5, 1e-6, 1e-7, 1e-8];
+/// Numbers further than this many places from 1 are parsed.
+const REACH: usize = 48;
+/// The powers of ten from `-REACH` to `REACH`.
+const POWERS_OF_TEN: [f64; 2 * REACH + 1] = {
+    let (mut powers, mut step) = ([1.0; 2 * REACH + 1], 1);
+    while step <= REACH {
+        powers[REACH + step] = powers[REACH + step - 1] * 10.0;
+        powers[REACH - step] = 1.0 / powers[REACH + step];
+        step += 1;
+    }
+    powers
+};
 
 /// The least number that has more digits than its index.
 const DIGIT_LIMITS: [u64; DOUBLE_DIGITS + 1] = {
@@ -22,56 +37,85 @@ const DIGIT_LIMITS: [u64; DOUBLE_DIGITS + 1] = {
 };
 
 #[inline(always)]
-pub fn add_integer(tally: &mut Tally, number: Number, token: &[u8]) {
-    if number.whole_digits > 18 {
-        return add_long_integer(tally, number.whole_digits, token);
-    }
-    let size = number.digits as i64;
-    tally.integers.include(if number.negative { -size } else { size });
-}
-
-#[inline(never)]
-fn add_long_integer(tally: &mut Tally, digits: usize, token: &[u8]) {
-    match as_text(token).parse() {
-        Ok(value) => tally.integers.include(value),
-        Err(_) => {
-            tally.wide_integers += 1;
-            tally.whole_digits = tally.whole_digits.max(digits as u32);
-        }
+pub fn add_integer(tally: &mut Tally, number: Number) {
+    if number.whole_digits <= HELD_DIGITS && number.digits <= i64::MAX as u64 + u64::from(number.negative) {
+        tally.integers.include(signed(number));
+    } else {
+        tally.wide_integers += 1;
+        tally.whole_digits = tally.whole_digits.max(number.whole_digits as u32);
     }
 }
 
 #[inline(always)]
+fn signed(number: Number) -> i64 {
+    let size = number.digits as i64;
+    select_unpredictable(number.negative, size.wrapping_neg(), size)
+}
+
+#[inline(always)]
 pub fn add_fraction(tally: &mut Tally, number: Number, token: &[u8]) {
+    if !add_by_leading_digits(tally, number, token) {
+        add_any_fraction(tally, token);
+    }
+}
+
+/// Adds nothing, and says so, where the leading digits do not settle the matter.
+#[inline(always)]
+fn add_by_leading_digits(tally: &mut Tally, number: Number, token: &[u8]) -> bool {
     let Number { digits, whole_digits, fraction_digits, .. } = number;
+    let shift = i64::from(number.exponent.unwrap_or(0));
     let known_places = fraction_digits.min(WORD_DIGITS);
     let unread_places = fraction_digits - known_places;
-    // The zeros at the start of a small number are not among its significant digits.
-    let room = DOUBLE_DIGITS.checked_sub(unread_places).map_or(0, |places| DIGIT_LIMITS[places]);
-    if !number.has_exponent && whole_digits < 16 && whole_digits + known_places < 19 && digits < room {
-        // Signs come at random, so they get no branch.
-        let signed = std::hint::select_unpredictable(number.negative, -(digits as i64), digits as i64) as f64;
-        // Up to 53 bits the quotient is exact. Otherwise an estimate is enough to show that the range stays.
-        let is_settled = if unread_places == 0 && digits < EXACT_INTEGER_LIMIT {
-            tally.fractions.include(signed / POWERS_OF_TEN[known_places]);
-            true
-        } else {
-            let (estimate, error) =
-                (signed * TENTHS[known_places], signed.abs() * TENTHS[known_places] * 1e-15 + 2e-8);
-            tally.fractions.min < estimate - error && estimate + error < tally.fractions.max
-        };
-        if is_settled {
-            tally.whole_digits = tally.whole_digits.max(whole_digits as u32);
-            tally.scale = tally.scale.max(fraction_digits as u32);
-            return;
+    let power = (shift + REACH as i64 - known_places as i64) as u64;
+    // With no more whole digits than these, a number is far below the limit of exact integers.
+    if power > 2 * REACH as u64 || whole_digits > 15 || whole_digits + known_places >= HELD_DIGITS {
+        return false;
+    }
+    let (power, leading) = (power as usize, signed(number) as f64);
+    if unread_places == 0 && digits < EXACT_INTEGER_LIMIT && (REACH - EXACT_POWER..=REACH).contains(&power) {
+        // Both are exact, so the quotient is the nearest double.
+        tally.fractions.include(leading / POWERS_OF_TEN[2 * REACH - power]);
+    } else {
+        // The unread digits add less than 1, and rounding adds far less than the rest of the margin.
+        let (unit, margin) = (POWERS_OF_TEN[power], 1.5 + leading.abs() * 1e-13);
+        if tally.fractions.min >= (leading - margin) * unit
+            || (leading + margin) * unit >= tally.fractions.max
+        {
+            return false;
+        }
+        if !fits_double(digits, unread_places) {
+            let Some(is_long) = is_long(number, token) else { return false };
+            tally.long_fractions += u64::from(is_long);
         }
     }
-    add_any_fraction(tally, token);
+    let widen = |most: &mut u32, digits: i64| {
+        if digits > i64::from(*most) {
+            *most = digits as u32;
+        }
+    };
+    widen(&mut tally.whole_digits, whole_digits as i64 + shift);
+    widen(&mut tally.scale, fraction_digits as i64 - shift);
+    true
+}
+
+/// The zeros at the start of a small number are not among its significant digits.
+#[inline(always)]
+fn fits_double(leading_digits: u64, further_digits: usize) -> bool {
+    further_digits <= DOUBLE_DIGITS && leading_digits < DIGIT_LIMITS[DOUBLE_DIGITS - further_digits]
+}
+
+/// For a number that is written with too many digits, whether they are too many without the zeros at its end.
+#[inline(always)]
+fn is_long(number: Number, token: &[u8]) -> Option<bool> {
+    let unread_places = number.fraction_digits.saturating_sub(WORD_DIGITS);
+    let unread = usize::from(number.negative) + number.whole_digits + 1 + WORD_DIGITS;
+    let last = token.get(unread..unread + unread_places)?.iter().rposition(|digit| *digit != b'0')?;
+    (number.digits != 0).then_some(!fits_double(number.digits, last + 1))
 }
 
 #[inline(never)]
 fn add_any_fraction(tally: &mut Tally, token: &[u8]) {
-    let text = as_text(token);
+    let text = std::str::from_utf8(token).unwrap_or_default();
     let value: f64 = text.parse().unwrap_or_default();
     let unsigned = text.trim_start_matches('-');
     let (mantissa, exponent) =
@@ -87,8 +131,4 @@ fn add_any_fraction(tally: &mut Tally, token: &[u8]) {
     // These casts saturate, which is right for an exponent of any size.
     tally.whole_digits = tally.whole_digits.max((whole.len() as f64 + shift) as u32);
     tally.scale = tally.scale.max((fraction.len() as f64 - shift) as u32);
-}
-
-fn as_text(token: &[u8]) -> &str {
-    std::str::from_utf8(token).unwrap_or_default()
 }

@@ -2,8 +2,9 @@
 //!
 //! The walk can stop between any two tokens and go on when there is more text, so a value may be any size.
 
+use super::number_token::{self, Number};
 use super::strings;
-use super::tokens::{self, Fault, Lead, Number};
+use super::tokens::{self, Fault, Lead};
 use crate::limits::MAX_DEPTH;
 use crate::profile::Kind;
 
@@ -46,6 +47,11 @@ pub trait Visitor {
     fn close(&mut self, container: Container) {}
     fn string(&mut self, token: &[u8], cursor: Cursor) {}
     fn number(&mut self, number: Number, token: &[u8], cursor: Cursor) {}
+    /// Lets the visitor read on from the comma after a number in an array. Returns the end of the last one taken.
+    #[inline(always)]
+    fn more_numbers(&mut self, text: &[u8], end: usize, cursor: Cursor) -> Cursor {
+        cursor
+    }
     /// `null`, a boolean, `NaN` or an infinity.
     fn word(&mut self, kind: Kind, token: &[u8], cursor: Cursor) {}
 }
@@ -57,6 +63,12 @@ enum Expect {
     Value,
     FirstItem,
     NextItem,
+}
+
+enum Read {
+    Number,
+    Scalar,
+    Opened(Container),
 }
 
 pub struct Parser {
@@ -119,12 +131,16 @@ impl Parser {
                 }
             }
             expect = match attempt!(value(text, end, &mut here, depth, visitor), Expect::Value) {
-                Some(opened) => {
+                Read::Number if container == Container::Array && text[here.at] == b',' => {
+                    here = visitor.more_numbers(text, end, here);
+                    Expect::NextItem
+                }
+                Read::Opened(opened) => {
                     depth += 1;
                     (container, self.containers[usize::from(depth)]) = (opened, opened);
                     Expect::FirstItem
                 }
-                None => Expect::NextItem,
+                Read::Number | Read::Scalar => Expect::NextItem,
             };
         }
     }
@@ -144,7 +160,7 @@ fn value<V: Visitor>(
     cursor: &mut Cursor,
     depth: u8,
     visitor: &mut V,
-) -> Result<Option<Container>, Stop> {
+) -> Result<Read, Stop> {
     let start = after_space(text, *cursor);
     let at = start.at;
     macro_rules! word {
@@ -154,18 +170,19 @@ fn value<V: Visitor>(
             after
         }};
     }
-    let mut opened = None;
+    let mut read = Read::Scalar;
     let first = text[at];
     let after = if first == b'"' {
         let after = strings::string_end(text, at)?;
         visitor.string(&text[at..after], start);
         after
-    } else if first.is_ascii_digit() || (first == b'-' && text[at + 1] != b'I') {
-        let (number, after) = tokens::number(text, at)?;
+    } else if number_token::starts_at(text, at) {
+        let (number, after) = number_token::read(text, at)?;
         if after == end {
             return Err(Fault { at: end, cause: "the number may go on" }.into());
         }
         visitor.number(number, &text[at..after], start);
+        read = Read::Number;
         after
     } else {
         match first {
@@ -173,7 +190,7 @@ fn value<V: Visitor>(
             b'{' | b'[' => {
                 let container = if first == b'{' { Container::Object } else { Container::Array };
                 visitor.open(container, start);
-                opened = Some(container);
+                read = Read::Opened(container);
                 at + 1
             }
             b'n' => word!(Kind::Null, b"null"),
@@ -181,12 +198,13 @@ fn value<V: Visitor>(
             b'f' => word!(Kind::Boolean, b"false"),
             b'N' => word!(Kind::NonFinite, b"NaN"),
             b'I' => word!(Kind::NonFinite, b"Infinity"),
-            b'-' => word!(Kind::NonFinite, b"-Infinity"),
+            b'-' if text[at + 1] == b'I' => word!(Kind::NonFinite, b"-Infinity"),
+            b'-' => return Err(Fault { at: at + 1, cause: number_token::NO_DIGIT }.into()),
             _ => return Err(Fault { at, cause: "a value is expected" }.into()),
         }
     };
     *cursor = Cursor { at: after, line: start.line };
-    Ok(opened)
+    Ok(read)
 }
 
 /// Steps to the container's next value and returns true, or closes the container.

@@ -7,11 +7,12 @@ use std::hash::BuildHasher;
 
 use hashbrown::HashTable;
 
+use super::number_token::{self, Number};
 use super::numbers;
 use super::parser::{Container, Cursor, Stop, Visitor};
 use super::records::RecordSink;
 use super::strings;
-use super::tokens::{Lead, Number};
+use super::tokens::{self, Lead};
 use crate::limits::{MAX_KEYS, MAX_PATH_BYTES, MAX_PATHS, MAX_POSITIONS};
 use crate::path::{Path, Segment};
 use crate::profile::{Kind, PathProfile, Place, SAMPLES_PER_KIND, Sighting, StringForms, Tally, key_weight};
@@ -213,6 +214,15 @@ impl Tree {
     }
 }
 
+/// Counts a value, unless it is still wanted as a sample.
+#[inline(always)]
+fn count_past_samples(tally: &mut Tally, kind: Kind) -> bool {
+    let count = &mut tally.counts[kind as usize];
+    let is_past = *count >= SAMPLES_PER_KIND as u64;
+    *count += u64::from(is_past);
+    is_past
+}
+
 #[cold]
 fn sighting(kind: Kind, token: &[u8], cursor: Cursor, origin: Place) -> Sighting {
     let place = Place { offset: origin.offset + cursor.at as u64, line_in_part: cursor.line, ..origin };
@@ -309,11 +319,34 @@ impl Visitor for Tree {
 
     #[inline(always)]
     fn number(&mut self, number: Number, token: &[u8], cursor: Cursor) {
-        if number.fraction_digits == 0 && !number.has_exponent {
-            numbers::add_integer(self.count(Kind::Integer, token, cursor), number, token);
+        if number.is_integer() {
+            numbers::add_integer(self.count(Kind::Integer, token, cursor), number);
         } else {
             numbers::add_fraction(self.count(Kind::Fraction, token, cursor), number, token);
         }
+    }
+
+    /// A loop that is small enough to stay in registers. Whatever ends the run is left to the parser.
+    #[inline(never)]
+    fn more_numbers(&mut self, text: &[u8], end: usize, mut cursor: Cursor) -> Cursor {
+        let (array, length) = &mut self.open[usize::from(self.depth)];
+        let tally = &mut self.slots[self.current as usize].tally;
+        let mut taken: u32 = 0;
+        // In a record that is an array, each element has a slot of its own.
+        while *array != ROOT && text[cursor.at] == b',' {
+            let (start, line_ends) = tokens::skip_space(text, cursor.at + 1);
+            let Ok((number, after)) = number_token::read(text, start) else { break };
+            if after < end && number.is_integer() && count_past_samples(tally, Kind::Integer) {
+                numbers::add_integer(tally, number);
+            } else if after < end && !number.is_integer() && count_past_samples(tally, Kind::Fraction) {
+                numbers::add_fraction(tally, number, &text[start..after]);
+            } else {
+                break;
+            }
+            (cursor, taken) = (Cursor { at: after, line: cursor.line + line_ends }, taken + 1);
+        }
+        *length = length.saturating_add(taken);
+        cursor
     }
 
     #[inline(always)]
