@@ -14,26 +14,24 @@ use serde::{Deserialize, Serialize};
 use wasm_bindgen::{JsCast, JsValue};
 use web_sys::Blob;
 
-/// Small enough that workers finish together, and large enough that finding the cuts costs little.
-pub const PART_BYTES: u64 = 16 << 20;
-
-/// A task comes with a blob for each of its inputs or parts. A worker has one task at a time.
+/// A task comes with a blob for each of its inputs or parts. A worker runs one task at a time.
 #[derive(Serialize, Deserialize)]
 pub enum Task {
-    /// Measure the files, and cut the large ones.
     Split {
-        inputs: Vec<Input>,
+        input: Input,
         options: ReadOptions,
+        part_bytes: u64,
     },
     /// Add the parts to the worker's survey.
     Read {
         parts: Vec<Part>,
         options: ReadOptions,
     },
-    /// Make ready to unpack the file.
-    Open(Input),
-    /// Unpack the next stretch of that file into the buffer.
-    Unpack(ReadOptions),
+    /// Unpack the next stretch of a file into the buffer. The first such task comes with the file.
+    Unpack {
+        input: Input,
+        options: ReadOptions,
+    },
     /// Add the stretch in the buffer to the worker's survey.
     Scan {
         stretch: Stretch,
@@ -41,6 +39,8 @@ pub enum Task {
     },
     /// Hand over the survey, and forget it.
     Finish,
+    /// Survey made-up files, and hand that over.
+    Rehearse,
     /// Comes with the rows.
     ProfileRows(hivesmith_engine::cluster::Task),
     Preview {
@@ -79,8 +79,7 @@ pub enum News {
 
 #[derive(Serialize, Deserialize)]
 pub enum Outcome {
-    /// Each part, with its length.
-    Parts(Vec<(Part, u64)>),
+    Parts(Vec<Part>),
     Read,
     /// `None` if the file must be read in one piece.
     Stretch(Option<Stretch>),
@@ -113,12 +112,14 @@ pub struct Attached {
 }
 
 /// Gives the message, and the list of what moves with it.
+#[inline(never)]
 pub fn encode(message: &impl Serialize, attached: Attached) -> Result<(JsValue, Array), String> {
     let bytes = postcard::to_stdvec(message).map_err(|error| error.to_string())?;
     let (blobs, moved) = (Array::from_iter(attached.blobs), Array::from_iter(attached.buffer));
     Ok((Array::of3(&Uint8Array::from(&bytes[..]), &blobs, &moved.get(0)).into(), moved))
 }
 
+#[inline(never)]
 pub fn decode<T: DeserializeOwned>(message: JsValue) -> Result<(T, Attached), String> {
     let message: Array = message.unchecked_into();
     let bytes = message.get(0).unchecked_into::<Uint8Array>().to_vec();

@@ -3,13 +3,17 @@
 #![cfg(target_family = "wasm")]
 
 use std::cell::Cell;
+use std::io::Write;
 use std::rc::Rc;
 
+use flate2::Compression;
+use flate2::write::GzEncoder;
 use hivesmith_engine::convert::Recipe;
-use hivesmith_engine::{Conversion, Input, Part, ReadOptions, Settings, Survey, Surveyor, design};
+use hivesmith_engine::{Conversion, Error, Input, Part, ReadOptions, Settings, Survey, Surveyor, design};
+use hivesmith_web::browser::blob_of;
 use hivesmith_web::protocol::{self, Attached, News, Outcome, Task};
 use hivesmith_web::worker::Tasks;
-use js_sys::Array;
+use js_sys::{Array, ArrayBuffer, Uint8Array};
 use wasm_bindgen_test::{wasm_bindgen_test, wasm_bindgen_test_configure};
 use web_sys::{Blob, FileReaderSync};
 
@@ -29,18 +33,77 @@ async fn a_file_read_in_parts_gives_the_script_of_one_pass_and_counts_each_byte_
         }
     });
 
-    let split = Task::Split { inputs: vec![input()], options: ReadOptions::default() };
+    let split = Task::Split { input: input(), options: ReadOptions::default(), part_bytes: 10 << 20 };
     let Ok((Outcome::Parts(parts), _)) = tasks.run(split, &attached(vec![file.clone()])).await else {
         panic!("no parts")
     };
     assert_eq!(parts.len(), 2);
-    let in_parts = survey(&mut tasks, parts.into_iter().map(|(part, _)| part).collect(), &file).await;
+    let in_parts = survey(&mut tasks, parts, &file).await;
 
-    let mut surveyor = Surveyor::new(ReadOptions::default());
-    surveyor.read(&Part::whole(input()), &text.as_bytes(), &mut |_| {}).unwrap();
-    let script = |survey: &Survey| design(survey, &Settings::default()).unwrap().script;
-    assert_eq!(script(&in_parts), script(&surveyor.survey()));
+    assert_eq!(told(&in_parts), told(&in_one_pass(text.as_bytes()).unwrap()));
     assert_eq!(read_bytes.get(), text.len() as u64);
+}
+
+#[wasm_bindgen_test]
+async fn a_stream_is_cut_without_changing_a_finding_or_its_line() {
+    let lines = records(7_000_000);
+    let long = format!("{{\"long\":\"{}\"}}\n", "x".repeat(5_000_000));
+    let document = format!("[\n{}{{}}]", lines.replace("}\n", "},\n"));
+    for text in [
+        format!("{lines}{{\"cut\":\n{lines}{{\"late\":null}}"),
+        format!("{lines}{long}{lines}# late\n"),
+        format!("\u{feff}{}", lines.replace('\n', "\r\n")),
+        document,
+    ] {
+        let streamed = survey(&mut Tasks::new(|_| {}), vec![Part::whole(input())], &blob(&text)).await;
+        assert_eq!(told(&streamed), told(&in_one_pass(text.as_bytes()).unwrap()));
+    }
+}
+
+#[wasm_bindgen_test]
+async fn an_error_late_in_a_stream_names_its_line() {
+    let text = format!("{}{}\n", records(7_000_000), "[".repeat(300));
+    let task = Task::Read { parts: vec![Part::whole(input())], options: ReadOptions::default() };
+    let error = Tasks::new(|_| {}).run(task, &attached(vec![blob(&text)])).await.err().unwrap().to_string();
+    assert_eq!(error, in_one_pass(text.as_bytes()).unwrap_err().to_string());
+    assert!(error.contains(&format!("line {}", text.lines().count())), "{error}");
+}
+
+/// Stored blocks are the most that a decoder can take in for each byte that it gives.
+#[wasm_bindgen_test]
+async fn stretches_join_to_the_unpacked_file() {
+    let text = records(10_000_000);
+    for level in [Compression::none(), Compression::fast()] {
+        let mut packer = GzEncoder::new(Vec::new(), level);
+        packer.write_all(text.as_bytes()).unwrap();
+        let mut tasks = Tasks::new(|_| {});
+        let mut attached = attached(vec![blob_of(&packer.finish().unwrap())]);
+        let buffer = attached.buffer.insert(ArrayBuffer::new(4 << 20)).clone();
+        let (mut joined, mut packed_bytes, size) = (Vec::new(), 0, attached.blobs[0].size());
+        while let (Outcome::Stretch(Some(stretch)), _) = tasks
+            .run(Task::Unpack { input: input(), options: ReadOptions::default() }, &attached)
+            .await
+            .unwrap()
+        {
+            assert_eq!(stretch.part.start, joined.len() as u64);
+            joined.extend(Uint8Array::new(&buffer).subarray(0, stretch.length).to_vec());
+            assert!(joined.ends_with(b"}\n"));
+            packed_bytes += stretch.packed_bytes;
+            attached.blobs.clear();
+        }
+        assert!(joined == text.as_bytes());
+        assert_eq!(packed_bytes as f64, size);
+    }
+}
+
+#[wasm_bindgen_test]
+async fn a_rehearsal_gives_a_script_and_leaves_nothing_behind() {
+    let mut tasks = Tasks::new(|_| {});
+    let Ok((Outcome::Survey(rehearsed), _)) = tasks.run(Task::Rehearse, &Attached::default()).await else {
+        panic!("no survey")
+    };
+    assert!(told(&rehearsed).0.contains("order_id"));
+    assert_eq!(survey(&mut tasks, vec![Part::whole(input())], &blob("{\"a\":1}\n")).await.records(), 1);
 }
 
 #[wasm_bindgen_test]
@@ -85,6 +148,20 @@ async fn survey(tasks: &mut Tasks, parts: Vec<Part>, file: &Blob) -> Survey {
         panic!("no survey")
     };
     *survey
+}
+
+fn in_one_pass(file: &[u8]) -> Result<Survey, Error> {
+    let mut surveyor = Surveyor::new(ReadOptions::default());
+    surveyor.read(&Part::whole(input()), &file, &mut |_| {}).map(|()| surveyor.survey())
+}
+
+fn told(survey: &Survey) -> (String, Vec<String>) {
+    let design = design(survey, &Settings::default()).unwrap();
+    (design.script, design.findings.iter().map(ToString::to_string).collect())
+}
+
+fn records(bytes: usize) -> String {
+    (0..bytes / 200).map(|id| format!("{{\"id\":{id},\"p\":\"{:x<180}\"}}\n", "")).collect()
 }
 
 fn attached(blobs: Vec<Blob>) -> Attached {

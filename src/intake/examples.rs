@@ -20,6 +20,8 @@ macro_rules! example {
     };
 }
 
+pub const ORDERS: &str = include_str!("../../examples/orders.jsonl");
+
 pub const EXAMPLES: &[Example] = &[
     example!("orders.jsonl", "Shop orders", "Nested objects, arrays, timestamps and a key that comes late"),
     example!(

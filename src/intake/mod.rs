@@ -8,7 +8,7 @@ use hivesmith_engine::Input;
 use web_sys::{Blob, File, FileList};
 
 pub use dropped::{Listing, dropped};
-pub use examples::{EXAMPLES, Example};
+pub use examples::{EXAMPLES, Example, ORDERS};
 pub use project::take_project;
 
 use crate::browser::blob_of;

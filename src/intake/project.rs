@@ -17,6 +17,10 @@ pub async fn take_project(chosen: &mut Vec<Chosen>) -> Option<Chosen> {
     let loose: Vec<usize> =
         (0..chosen.len()).filter(|&index| is_loose(&chosen[index])).take(MOST_FILES).collect();
     for index in loose {
+        // The workers can start on a large file before the page draws, if nothing is awaited.
+        if chosen[index].content.size() > MOST_PROJECT_BYTES {
+            continue;
+        }
         let head = chosen[index].content.slice_with_i32_and_i32(0, HEAD_BYTES).ok()?;
         if text(&head).await.is_ok_and(|head| is_project(head.as_bytes())) {
             return Some(chosen.remove(index));

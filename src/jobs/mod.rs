@@ -4,6 +4,8 @@
 mod pass;
 mod pool;
 mod profile_rows;
+mod queue;
+mod rehearse;
 mod relay;
 mod stop;
 mod survey;
@@ -12,6 +14,7 @@ mod tracker;
 pub use pass::{Answer, Pass};
 pub use pool::{Pool, out_of_turn};
 pub use profile_rows::profile_rows;
+pub use rehearse::rehearse;
 pub use stop::{Stop, Switch};
 pub use survey::survey;
 pub use tracker::{Progress, Tracker};

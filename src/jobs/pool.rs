@@ -7,7 +7,6 @@ use std::rc::Rc;
 use futures::StreamExt;
 use futures::channel::mpsc::{self, UnboundedReceiver};
 use gloo::events::{EventListener, EventListenerOptions};
-use js_sys::ArrayBuffer;
 use leptos::prelude::window;
 use wasm_bindgen::{JsCast, JsValue};
 use web_sys::{Blob, ErrorEvent, MessageEvent, WorkerOptions, WorkerType};
@@ -106,36 +105,20 @@ impl Worker {
         blobs: &[Blob],
         on_news: &dyn Fn(News),
     ) -> Result<(Outcome, Vec<Blob>), String> {
-        let (outcome, attached) =
-            self.exchange(task, Attached { blobs: blobs.to_vec(), buffer: None }, on_news).await?;
-        Ok((outcome, attached.blobs))
+        self.post(task, Attached { blobs: blobs.to_vec(), buffer: None }).await?;
+        self.answer(on_news).await.map(|(outcome, attached)| (outcome, attached.blobs))
     }
 
-    /// For a task that works in a buffer.
-    pub async fn lend(
-        &mut self,
-        task: &Task,
-        buffer: ArrayBuffer,
-        on_news: &dyn Fn(News),
-    ) -> Result<(Outcome, ArrayBuffer), String> {
-        let (outcome, attached) =
-            self.exchange(task, Attached { blobs: Vec::new(), buffer: Some(buffer) }, on_news).await?;
-        Ok((outcome, attached.buffer.ok_or_else(out_of_turn)?))
-    }
-
-    async fn exchange(
-        &mut self,
-        task: &Task,
-        attached: Attached,
-        on_news: &dyn Fn(News),
-    ) -> Result<(Outcome, Attached), String> {
+    /// Tasks wait in the worker, and are answered in order.
+    pub async fn post(&mut self, task: &Task, attached: Attached) -> Result<(), String> {
         while !self.is_ready {
             self.is_ready = matches!(self.receive().await?, (Reply::Ready, _));
         }
         let (message, moved) = protocol::encode(task, attached).map_err(|cause| broken(&cause))?;
-        self.handle
-            .post_message_with_transfer(&message, &moved)
-            .map_err(|thrown| broken(&describe(&thrown)))?;
+        self.handle.post_message_with_transfer(&message, &moved).map_err(|thrown| broken(&describe(&thrown)))
+    }
+
+    pub async fn answer(&mut self, on_news: &dyn Fn(News)) -> Result<(Outcome, Attached), String> {
         loop {
             match self.receive().await? {
                 (Reply::News(news), _) => on_news(news),

@@ -10,19 +10,25 @@ use js_sys::ArrayBuffer;
 use super::pool::{Pool, Worker};
 use super::tracker::Tracker;
 use crate::intake::Source;
-use crate::protocol::{News, Outcome, Stretch, Task};
+use crate::protocol::{Attached, News, Outcome, Stretch, Task};
 
 const STRETCH_BYTES: u32 = 4 << 20;
+const TASKS_AHEAD: usize = 2;
 /// One worker unpacks no faster than so many scan.
 const MOST_SCANNERS: usize = 3;
 
 /// `None` if the file is not packed, has no places to cut, or has any fault. One worker must then read it whole,
 /// which also names the place of the fault.
 pub async fn relay(pool: &Pool, source: &Source, options: &ReadOptions, tracker: &Tracker) -> Option<Survey> {
+    let unpack = &Task::Unpack { input: source.input.clone(), options: options.clone() };
     let mut unpacker = pool.take().ok()?;
-    let opening = Task::Open(source.input.clone());
-    unpacker.run(&opening, std::slice::from_ref(&source.content), &|_| {}).await.ok()?;
-    let Some(first) = unpack(&mut unpacker, options, ArrayBuffer::new(STRETCH_BYTES)).await.ok()? else {
+    let opening = Attached { blobs: vec![source.content.clone()], ..lent(ArrayBuffer::new(STRETCH_BYTES)) };
+    unpacker.post(unpack, opening).await.ok()?;
+    // The page is busy drawing just now, so the worker gets its second task at once.
+    unpacker.post(unpack, lent(ArrayBuffer::new(STRETCH_BYTES))).await.ok()?;
+    let mut posted = 1;
+    let Some(first) = unpacked(&mut unpacker).await.ok()? else {
+        unpacked(&mut unpacker).await.ok()?;
         pool.give_back(unpacker);
         return None;
     };
@@ -40,12 +46,23 @@ pub async fn relay(pool: &Pool, source: &Source, options: &ReadOptions, tracker:
             tracker.note(0, News::Advanced(stretch.packed_bytes));
             hand_on.unbounded_send((stretch, buffer)).or(Err(()))?;
             if is_last {
-                pool.give_back(unpacker);
-                return Ok(());
+                break;
             }
-            (stretch, buffer) =
-                unpack(&mut unpacker, options, empty.next().await.ok_or(())?).await?.ok_or(())?;
+            // The unpacker sets the pace, so it should never have to wait for the page.
+            while posted < TASKS_AHEAD {
+                let next = if posted == 0 { empty.next().await } else { empty.try_recv().ok() };
+                let Some(buffer) = next else { break };
+                unpacker.post(unpack, lent(buffer)).map_err(drop).await?;
+                posted += 1;
+            }
+            (stretch, buffer) = unpacked(&mut unpacker).await?.ok_or(())?;
+            posted -= 1;
         }
+        for _ in 0..posted {
+            unpacked(&mut unpacker).await?;
+        }
+        pool.give_back(unpacker);
+        Ok(())
     };
     let (full, hand_back) = (&Mutex::new(full), &hand_back);
     let next = &|| async { full.lock().await.next().await };
@@ -53,9 +70,12 @@ pub async fn relay(pool: &Pool, source: &Source, options: &ReadOptions, tracker:
         let on_news = |news| tracker.note(lane, news);
         let mut worker = pool.take().or(Err(()))?;
         while let Some((stretch, buffer)) = next().await {
-            let task = Task::Scan { stretch, options: options.clone() };
-            let (_, buffer) = worker.lend(&task, buffer, &on_news).map_err(drop).await?;
-            hand_back.unbounded_send(buffer).ok();
+            worker
+                .post(&Task::Scan { stretch, options: options.clone() }, lent(buffer))
+                .map_err(drop)
+                .await?;
+            let (_, attached) = worker.answer(&on_news).map_err(drop).await?;
+            hand_back.unbounded_send(attached.buffer.ok_or(())?).ok();
         }
         let Ok((Outcome::Survey(survey), _)) = worker.run(&Task::Finish, &[], &on_news).await else {
             return Err(());
@@ -69,13 +89,13 @@ pub async fn relay(pool: &Pool, source: &Source, options: &ReadOptions, tracker:
     Some(survey)
 }
 
-async fn unpack(
-    worker: &mut Worker,
-    options: &ReadOptions,
-    buffer: ArrayBuffer,
-) -> Result<Option<(Stretch, ArrayBuffer)>, ()> {
-    match worker.lend(&Task::Unpack(options.clone()), buffer, &|_| {}).await {
-        Ok((Outcome::Stretch(stretch), buffer)) => Ok(stretch.map(|stretch| (stretch, buffer))),
+fn lent(buffer: ArrayBuffer) -> Attached {
+    Attached { blobs: Vec::new(), buffer: Some(buffer) }
+}
+
+async fn unpacked(worker: &mut Worker) -> Result<Option<(Stretch, ArrayBuffer)>, ()> {
+    match worker.answer(&drop).await {
+        Ok((Outcome::Stretch(stretch), attached)) => Ok(stretch.zip(attached.buffer)),
         _ => Err(()),
     }
 }

@@ -28,8 +28,10 @@ mod undo;
 mod welcome;
 
 use leptos::prelude::*;
+use wasm_bindgen_futures::spawn_local;
 
 use crate::components::FileButton;
+use crate::jobs::rehearse;
 use crate::session::{Session, State};
 use drop_target::DropTarget;
 use inspector::Inspector;
@@ -49,6 +51,7 @@ pub fn App() -> impl IntoView {
     let session = Session::default();
     session.keep_through_reloads();
     session.pool().fill();
+    spawn_local(async move { rehearse(&session.pool()).await.unwrap_or_default() });
     view! { <Page session /> }
 }
 

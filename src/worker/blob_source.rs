@@ -11,10 +11,13 @@ use web_sys::{Blob, DomException, FileReaderSync};
 
 use crate::browser::describe;
 
-/// Each read is a round trip to another process, so a reader that streams gets large blocks.
-const STREAMING_BLOCK_BYTES: u64 = 4 << 20;
-/// A reader that only looks at a header, or jumps about, gets small ones.
+/// A reader that only looks at a header, or jumps about, gets small blocks.
 const GLANCE_BLOCK_BYTES: u64 = 64 << 10;
+/// Each read is a round trip to another process, so for a reader that goes on, each block is so many times the last.
+const GROWTH: u64 = 4;
+const LARGEST_BLOCK_BYTES: u64 = 16 << 20;
+/// A jump of no more than this, as from one Avro block to the next, costs less to read than to skip.
+const SHORT_JUMP_BYTES: u64 = 512 << 10;
 
 pub struct BlobSource {
     blob: Blob,
@@ -26,8 +29,14 @@ pub struct BlobSource {
 
 /// It stays outside Wasm's memory, so that each byte is copied in only once.
 pub struct Block {
-    pub range: Range<u64>,
-    pub bytes: Uint8Array,
+    range: Range<u64>,
+    bytes: Uint8Array,
+}
+
+impl Block {
+    pub fn at(start: u64, bytes: Uint8Array) -> Block {
+        Block { range: start..start + u64::from(bytes.length()), bytes }
+    }
 }
 
 /// Has no bytes outside its range.
@@ -63,13 +72,14 @@ impl BlobSource {
     }
 
     /// Bytes that were fetched already.
-    pub fn holding(self, block: Option<Block>) -> BlobSource {
-        BlobSource { block: RefCell::new(block), ..self }
+    pub fn hold(&self, block: Block) {
+        self.block.replace(Some(block));
     }
 
-    fn fetch(&self, offset: u64, wanted: u64, is_sequel: bool) -> io::Result<Block> {
-        let is_streaming = is_sequel || wanted > GLANCE_BLOCK_BYTES;
-        let ahead = if is_streaming { STREAMING_BLOCK_BYTES } else { GLANCE_BLOCK_BYTES };
+    fn fetch(&self, offset: u64, wanted: u64, last: Option<Range<u64>>) -> io::Result<Block> {
+        let before = last.filter(|last| (last.end..last.end + SHORT_JUMP_BYTES).contains(&offset));
+        let grown = before.map_or(0, |last| (last.end - last.start) * GROWTH);
+        let ahead = grown.clamp(GLANCE_BLOCK_BYTES, LARGEST_BLOCK_BYTES);
         let end = (offset + ahead).min(self.horizon).max(offset + wanted).min(self.size);
         let bytes = read(&self.blob.slice_with_f64_and_f64(offset as f64, end as f64).map_err(io_error)?)?;
         if u64::from(bytes.length()) != end - offset {
@@ -90,9 +100,7 @@ impl Source for BlobSource {
         }
         let block = match self.block.take() {
             Some(block) if block.range.contains(&offset) => block,
-            last => {
-                self.fetch(offset, buffer.len() as u64, last.is_some_and(|last| last.range.end == offset))?
-            }
+            last => self.fetch(offset, buffer.len() as u64, last.map(|last| last.range))?,
         };
         let read = block.read_at(offset, buffer);
         self.block.replace(Some(block));

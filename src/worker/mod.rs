@@ -2,8 +2,10 @@
 
 mod blob_sink;
 mod blob_source;
-mod preload;
+mod inflow;
+mod rehearsal;
 mod reporter;
+mod surveying;
 mod tasks;
 mod unpacking;
 

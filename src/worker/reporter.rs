@@ -9,7 +9,7 @@ use js_sys::Date;
 
 use crate::protocol::News;
 
-const PROGRESS_STEP_BYTES: u64 = 1 << 20;
+const PROGRESS_PAUSE_MS: f64 = 50.0;
 const SNAPSHOT_PAUSE_MS: f64 = 400.0;
 /// A large survey is costly to copy, so the pause after a snapshot is at least this many times its cost.
 const PAUSE_PER_COST: f64 = 30.0;
@@ -17,12 +17,18 @@ const PAUSE_PER_COST: f64 = 30.0;
 pub struct Reporter {
     tell: Box<dyn Fn(News)>,
     untold_bytes: Cell<u64>,
+    told_at: Cell<f64>,
     next_snapshot_at: Cell<f64>,
 }
 
 impl Reporter {
     pub fn new(tell: impl Fn(News) + 'static) -> Reporter {
-        Reporter { tell: Box::new(tell), untold_bytes: Cell::new(0), next_snapshot_at: Cell::new(0.0) }
+        Reporter {
+            tell: Box::new(tell),
+            untold_bytes: Cell::new(0),
+            told_at: Cell::new(0.0),
+            next_snapshot_at: Cell::new(0.0),
+        }
     }
 
     pub fn begin_survey(&self) {
@@ -46,12 +52,13 @@ impl Reporter {
     }
 
     pub fn flush(&self) {
+        self.told_at.set(Date::now());
         (self.tell)(News::Advanced(self.untold_bytes.take()));
     }
 
     fn advance(&self, bytes: u64) {
         self.untold_bytes.update(|untold| untold + bytes);
-        if self.untold_bytes.get() >= PROGRESS_STEP_BYTES {
+        if Date::now() >= self.told_at.get() + PROGRESS_PAUSE_MS {
             self.flush();
         }
     }

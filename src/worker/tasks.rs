@@ -4,103 +4,96 @@ use hivesmith_engine::convert::{Converter, Recipe, Report};
 use hivesmith_engine::folders::Bundle;
 use hivesmith_engine::input::{self, SourceReader};
 use hivesmith_engine::rows::{Counter, PREVIEW_ROWS, first_records};
-use hivesmith_engine::{Error, Input, Part, ReadOptions, Source, Surveyor};
-use js_sys::{ArrayBuffer, Uint8Array};
+use hivesmith_engine::{Error, Input, Part, ReadOptions, Source};
+use js_sys::ArrayBuffer;
 use wasm_bindgen::UnwrapThrowExt;
 use web_sys::Blob;
 
 use super::blob_sink::BlobSink;
-use super::blob_source::{BlobSource, Block};
-use super::preload::Preloader;
+use super::blob_source::BlobSource;
+use super::rehearsal;
 use super::reporter::Reporter;
+use super::surveying::Surveying;
 use super::unpacking::Unpacking;
-use crate::protocol::{Attached, News, Outcome, PART_BYTES, Stretch, Task};
+use crate::protocol::{Attached, News, Outcome, Stretch, Task};
 
 pub struct Tasks {
     reporter: Reporter,
-    surveyor: Option<Surveyor>,
-    preloader: Preloader,
+    surveying: Option<Surveying>,
     unpacking: Option<Unpacking>,
 }
 
 impl Tasks {
     pub fn new(tell: impl Fn(News) + 'static) -> Tasks {
-        Tasks {
-            reporter: Reporter::new(tell),
-            surveyor: None,
-            preloader: Preloader::default(),
-            unpacking: None,
-        }
+        Tasks { reporter: Reporter::new(tell), surveying: None, unpacking: None }
     }
 
+    /// A browser compiles a function anew once it is busy, at a cost that grows with its size. This one is busy, so
+    /// what it calls is kept out of line.
     pub async fn run(&mut self, task: Task, attached: &Attached) -> Result<(Outcome, Vec<Blob>), Error> {
         let blobs = &attached.blobs[..];
         let buffer = || attached.buffer.as_ref().unwrap_throw();
-        match task {
-            Task::Split { inputs, options } => Ok((split(&inputs, blobs, &options)?, Vec::new())),
-            Task::Read { parts, options } => Ok((self.read(&parts, blobs, options).await?, Vec::new())),
-            Task::Open(input) => {
-                self.unpacking = Unpacking::open(input, &blobs[0]);
-                Ok((Outcome::Read, Vec::new()))
+        let outcome = match task {
+            Task::Split { input, options, part_bytes } => split(&input, &blobs[0], &options, part_bytes)?,
+            Task::Read { parts, options } => self.read(&parts, blobs, options).await?,
+            Task::Unpack { input, options } => {
+                if let Some(file) = blobs.first() {
+                    self.unpacking = Unpacking::open(input, file).await;
+                }
+                Outcome::Stretch(self.unpack(&options, buffer()).await)
             }
-            Task::Unpack(options) => {
-                let stretch = self.unpacking.as_mut().and_then(|file| file.next(&options, buffer()));
-                self.unpacking.take_if(|_| stretch.as_ref().is_none_or(|stretch| stretch.part.end.is_none()));
-                Ok((Outcome::Stretch(stretch), Vec::new()))
+            Task::Scan { stretch, options } => {
+                let (surveying, reporter) = self.survey_with(options);
+                surveying.scan(&stretch, buffer(), reporter).map(|()| Outcome::Read)?
             }
-            Task::Scan { stretch, options } => Ok((self.scan(&stretch, buffer(), options)?, Vec::new())),
-            Task::Preview { inputs, options } => Ok((preview(&inputs, blobs, &options)?, Vec::new())),
+            Task::Finish => self.finish(),
+            Task::Rehearse => {
+                let (parts, blobs) = rehearsal::files().map_err(Error::output)?;
+                self.read(&parts, &blobs, ReadOptions::default()).await?;
+                self.finish()
+            }
+            Task::Preview { inputs, options } => preview(&inputs, blobs, &options)?,
             Task::Count { inputs, questions, options } => {
-                Ok((self.count(&inputs, blobs, Counter::new(questions, options))?, Vec::new()))
+                self.count(&inputs, blobs, Counter::new(questions, options))?
             }
-            Task::ProfileRows(task) => Ok((profile_rows(&task, &blobs[0])?, Vec::new())),
-            Task::Finish => {
-                let survey = self.surveyor.take().map(|surveyor| surveyor.survey()).unwrap_or_default();
-                Ok((Outcome::Survey(Box::new(survey)), Vec::new()))
-            }
+            Task::ProfileRows(task) => profile_rows(&task, &blobs[0])?,
             Task::Convert { inputs, recipe, bundle, keeps_rejects } => {
-                self.convert(&inputs, blobs, &recipe, &bundle, keeps_rejects)
+                return self.convert(&inputs, blobs, &recipe, &bundle, keeps_rejects);
             }
-        }
+        };
+        Ok((outcome, Vec::new()))
     }
 
-    fn survey_with(&mut self, options: ReadOptions) -> (&mut Surveyor, &Reporter) {
-        let surveyor = self.surveyor.get_or_insert_with(|| {
+    #[inline(never)]
+    fn survey_with(&mut self, options: ReadOptions) -> (&mut Surveying, &Reporter) {
+        let surveying = self.surveying.get_or_insert_with(|| {
             self.reporter.begin_survey();
-            Surveyor::new(options)
+            Surveying::new(options)
         });
-        (surveyor, &self.reporter)
-    }
-
-    fn scan(
-        &mut self,
-        stretch: &Stretch,
-        buffer: &ArrayBuffer,
-        options: ReadOptions,
-    ) -> Result<Outcome, Error> {
-        let (surveyor, reporter) = self.survey_with(options);
-        let Stretch { part, length, codec, .. } = stretch;
-        let text =
-            Block { range: part.start..part.start + u64::from(*length), bytes: Uint8Array::new(buffer) };
-        let mut content = SourceReader::new(&text, part.start, part.end);
-        surveyor.read_content(part, *codec, &mut content, &mut |survey| reporter.offer(survey))?;
-        reporter.offer(&|| surveyor.survey());
-        Ok(Outcome::Read)
+        (surveying, &self.reporter)
     }
 
     async fn read(&mut self, parts: &[Part], blobs: &[Blob], options: ReadOptions) -> Result<Outcome, Error> {
-        let mut fetched = self.preloader.fetch(parts, blobs).await.into_iter().flatten();
-        let (surveyor, reporter) = self.survey_with(options);
-        for (part, blob) in parts.iter().zip(blobs) {
-            let source = BlobSource::open(blob, &part.input, part.end)?.holding(fetched.next());
-            let range = part.start..part.end.unwrap_or(source.size());
-            surveyor.read(part, &reporter.following(&source, range), &mut |survey| reporter.offer(survey))?;
-            reporter.offer(&|| surveyor.survey());
-        }
+        let (surveying, reporter) = self.survey_with(options);
+        surveying.read(parts, blobs, reporter).await?;
         reporter.flush();
         Ok(Outcome::Read)
     }
 
+    async fn unpack(&mut self, options: &ReadOptions, output: &ArrayBuffer) -> Option<Stretch> {
+        let stretch = self.unpacking.as_mut()?.next(options, output).await;
+        self.unpacking.take_if(|_| stretch.as_ref().is_none_or(|stretch| stretch.part.end.is_none()));
+        stretch
+    }
+
+    #[inline(never)]
+    fn finish(&mut self) -> Outcome {
+        Outcome::Survey(Box::new(
+            self.surveying.take().map(|surveying| surveying.survey()).unwrap_or_default(),
+        ))
+    }
+
+    #[inline(never)]
     fn count(&self, inputs: &[Input], blobs: &[Blob], mut counter: Counter) -> Result<Outcome, Error> {
         for (input, blob) in inputs.iter().zip(blobs) {
             let source = BlobSource::open(blob, input, None)?;
@@ -113,6 +106,7 @@ impl Tasks {
         Ok(Outcome::Counts(counter.finish()))
     }
 
+    #[inline(never)]
     fn convert(
         &self,
         inputs: &[Input],
@@ -143,12 +137,14 @@ impl Tasks {
     }
 }
 
+#[inline(never)]
 fn profile_rows(task: &hivesmith_engine::cluster::Task, rows: &Blob) -> Result<Outcome, Error> {
     let source = BlobSource::open(rows, &Input { index: 0, label: task.location.clone(), path: None }, None)?;
     let mut rows = std::io::BufReader::with_capacity(1 << 20, SourceReader::new(&source, 0, None));
     task.run(&mut rows).map(Outcome::Profile)
 }
 
+#[inline(never)]
 fn preview(inputs: &[Input], blobs: &[Blob], options: &ReadOptions) -> Result<Outcome, Error> {
     let mut records = Vec::new();
     for (input, blob) in inputs.iter().zip(blobs) {
@@ -166,14 +162,7 @@ fn preview(inputs: &[Input], blobs: &[Blob], options: &ReadOptions) -> Result<Ou
     Ok(Outcome::Records(records))
 }
 
-fn split(inputs: &[Input], blobs: &[Blob], options: &ReadOptions) -> Result<Outcome, Error> {
-    let mut parts = Vec::new();
-    for (input, blob) in inputs.iter().zip(blobs) {
-        let source = BlobSource::open(blob, input, None)?;
-        for part in input::split(input, &source, options, PART_BYTES)? {
-            let length = part.end.unwrap_or(source.size()) - part.start;
-            parts.push((part, length));
-        }
-    }
-    Ok(Outcome::Parts(parts))
+#[inline(never)]
+fn split(input: &Input, blob: &Blob, options: &ReadOptions, part_bytes: u64) -> Result<Outcome, Error> {
+    input::split(input, &BlobSource::open(blob, input, None)?, options, part_bytes).map(Outcome::Parts)
 }

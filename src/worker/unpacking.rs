@@ -1,86 +1,100 @@
 //! Unpacks one file a stretch at a time, for other workers to scan.
 
-use std::cell::Cell;
+use std::cell::RefCell;
 use std::io::{self, Read};
 use std::rc::Rc;
 
 use hivesmith_engine::input::{self, Codec, Decoded};
-use hivesmith_engine::{Input, Part, ReadOptions, Source};
+use hivesmith_engine::{Input, Part, ReadOptions};
 use js_sys::{ArrayBuffer, Uint8Array};
 use web_sys::Blob;
 
-use super::blob_source::BlobSource;
+use super::inflow::Inflow;
 use crate::protocol::Stretch;
 
-/// How far before the end of the text a cut is looked for. The second is for long records.
-const TAIL_BYTES: [usize; 2] = [32 << 10, 1 << 20];
+/// A decoder cannot wait, so this much is held before each of its steps. It is more than a block of bzip2.
+const RESERVE_BYTES: u32 = 5 << 18;
+/// A step that gives no more than this needs far less than the reserve.
+const STEP_BYTES: usize = 256 << 10;
 
 pub struct Unpacking {
     input: Input,
-    content: Decoded<FileReader>,
-    read_bytes: Rc<Cell<u64>>,
+    content: Decoded<Packed>,
+    packed: Packed,
     text: Vec<u8>,
-    /// How much of `text` was left over from the last stretch.
+    /// How much of `text` is filled.
     held: usize,
     /// The offset of `text` in the unpacked file.
     start: u64,
 }
 
-struct FileReader {
-    source: BlobSource,
-    offset: Rc<Cell<u64>>,
+/// The inflow, which the decoder reads and the unpacking fills, and the bytes read since they were last counted.
+#[derive(Clone)]
+struct Packed(Rc<RefCell<(Option<Inflow>, u64)>>);
+
+impl Read for Packed {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let (inflow, read_bytes) = &mut *self.0.borrow_mut();
+        let inflow = inflow.as_mut().filter(|inflow| inflow.has_ended() || inflow.held().length() > 0);
+        let inflow = inflow.ok_or(io::ErrorKind::WouldBlock)?;
+        let bytes = inflow.held().subarray(0, buffer.len() as u32);
+        let length = bytes.length();
+        bytes.copy_to(&mut buffer[..length as usize]);
+        inflow.consume(length);
+        *read_bytes += u64::from(length);
+        Ok(length as usize)
+    }
 }
 
-impl Read for FileReader {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        self.source
-            .read_at(self.offset.get(), buffer)
-            .inspect(|&read| self.offset.update(|at| at + read as u64))
+impl Packed {
+    async fn gather(&self) -> Option<()> {
+        let mut inflow = self.0.borrow_mut().0.take()?;
+        inflow.gather(RESERVE_BYTES).await?;
+        self.0.borrow_mut().0 = Some(inflow);
+        Some(())
     }
 }
 
 impl Unpacking {
     /// `None` for a file that is not packed, or cannot be read.
-    pub fn open(input: Input, blob: &Blob) -> Option<Unpacking> {
-        let read_bytes = Rc::<Cell<u64>>::default();
-        let file =
-            FileReader { source: BlobSource::open(blob, &input, None).ok()?, offset: read_bytes.clone() };
-        let content = input::decode(&input, file).ok().filter(|content| content.codec() != Codec::Plain)?;
-        Some(Unpacking { input, content, read_bytes, text: Vec::new(), held: 0, start: 0 })
+    pub async fn open(input: Input, blob: &Blob) -> Option<Unpacking> {
+        let packed = Packed(Rc::new(RefCell::new((Inflow::open(blob), 0))));
+        packed.gather().await?;
+        let content = input::decode(&input, packed.clone()).ok();
+        let content = content.filter(|content| content.codec() != Codec::Plain)?;
+        Some(Unpacking { input, content, packed, text: Vec::new(), held: 0, start: 0 })
     }
 
     /// Writes the next stretch into `output`. `None` if the file is damaged, or has no place to cut here.
-    pub fn next(&mut self, options: &ReadOptions, output: &ArrayBuffer) -> Option<Stretch> {
-        let read_before = self.read_bytes.get();
+    pub async fn next(&mut self, options: &ReadOptions, output: &ArrayBuffer) -> Option<Stretch> {
         if self.text.is_empty() {
             self.text = vec![0; output.byte_length() as usize];
         }
-        let mut filled = self.held;
-        while filled < self.text.len() {
-            match self.content.read(&mut self.text[filled..]).ok()? {
-                0 => break,
-                read => filled += read,
+        while self.held < self.text.len() {
+            self.packed.gather().await?;
+            if self.step()? == 0 {
+                return Some(self.hand_over(None, output));
             }
         }
-        let cut = if filled < self.text.len() { None } else { Some(self.cut(options)?) };
-        let length = cut.unwrap_or(filled);
-        Uint8Array::new_with_byte_offset_and_length(output, 0, length as u32).copy_from(&self.text[..length]);
-        self.text.copy_within(length..filled, 0);
-        let part = Part {
-            input: self.input.clone(),
-            start: self.start,
-            end: cut.map(|cut| self.start + cut as u64),
-        };
-        (self.held, self.start) = (filled - length, self.start + length as u64);
-        let packed_bytes = self.read_bytes.get() - read_before;
-        Some(Stretch { part, length: length as u32, codec: self.content.codec(), packed_bytes })
+        let cut = input::late_cut(&self.input, &&self.text[..], options)?;
+        Some(self.hand_over(Some(cut), output))
     }
 
-    fn cut(&self, options: &ReadOptions) -> Option<usize> {
-        TAIL_BYTES.into_iter().find_map(|tail| {
-            let parts =
-                input::split(&self.input, &&self.text[..], options, (self.text.len() - tail) as u64).ok()?;
-            parts.first()?.end.map(|end| end as usize)
-        })
+    #[inline(never)]
+    fn step(&mut self) -> Option<usize> {
+        let end = self.text.len().min(self.held + STEP_BYTES);
+        self.content.read(&mut self.text[self.held..end]).inspect(|read| self.held += read).ok()
+    }
+
+    #[inline(never)]
+    fn hand_over(&mut self, cut: Option<u64>, output: &ArrayBuffer) -> Stretch {
+        let length = cut.map_or(self.held, |cut| cut as usize);
+        Uint8Array::new_with_byte_offset_and_length(output, 0, length as u32).copy_from(&self.text[..length]);
+        self.text.copy_within(length..self.held, 0);
+        let part =
+            Part { input: self.input.clone(), start: self.start, end: cut.map(|cut| self.start + cut) };
+        (self.held, self.start) = (self.held - length, self.start + length as u64);
+        let packed_bytes = std::mem::take(&mut self.packed.0.borrow_mut().1);
+        Stretch { part, length: length as u32, codec: self.content.codec(), packed_bytes }
     }
 }

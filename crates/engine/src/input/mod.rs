@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 pub(crate) use codec::read_error;
 pub use codec::{Codec, Decoded, decode};
-pub use parts::{Part, split};
+pub use parts::{Part, late_cut, split};
 pub use source::{Source, SourceReader};
 pub(crate) use zstandard::Frames;
 

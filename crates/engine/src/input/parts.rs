@@ -66,6 +66,16 @@ pub fn split(
     Ok(parts)
 }
 
+/// A place to cut near the end of `text`, which is the start of a file or of a part. This serves a caller that gets
+/// the bytes in order and cannot look ahead.
+#[inline(never)]
+pub fn late_cut(input: &Input, text: &dyn Source, options: &ReadOptions) -> Option<u64> {
+    LOOK_BYTES.into_iter().find_map(|tail| {
+        let from = text.size().checked_sub(tail).filter(|from| *from > 0)?;
+        split(input, text, options, from).ok()?.first()?.end
+    })
+}
+
 fn is_plain_text(head: &[u8]) -> bool {
     Codec::of(head) == Codec::Plain && !head.starts_with(b"Obj\x01") && !stored::is_profile(head)
 }
