@@ -1,6 +1,6 @@
 //! Why a path has its type, in words for people.
 
-use std::collections::HashMap;
+use hashbrown::HashMap;
 
 use crate::path::Path;
 use crate::profile::Kind;

@@ -1,6 +1,6 @@
 //! A design as the rows of a tree, for showing to people.
 
-use std::collections::{HashMap, HashSet};
+use hashbrown::{HashMap, HashSet};
 
 use crate::design::Design;
 use crate::edits::{Edit, Edits, Order, Role, Shape, Slot};

@@ -2,6 +2,7 @@
 
 use std::fmt;
 use std::str::FromStr;
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
@@ -9,7 +10,7 @@ use serde::{Deserialize, Serialize};
 /// `[2]` or `"log.level"`.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(into = "String", try_from = "String")]
-pub struct Path(Vec<Segment>);
+pub struct Path(Arc<[Segment]>);
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(into = "String", try_from = "String")]
@@ -55,16 +56,16 @@ impl Path {
 
     /// The path of this array's elements. A record that is one long array is the column `[]`, and they share its path.
     pub fn element(&self) -> Path {
-        if self.0 == [Segment::Element] { self.clone() } else { self.child(Segment::Element) }
+        if *self.0 == [Segment::Element] { self.clone() } else { self.child(Segment::Element) }
     }
 
     pub fn parent(&self) -> Path {
-        Path(self.0[..self.0.len().saturating_sub(1)].to_vec())
+        Path(self.0[..self.0.len().saturating_sub(1)].into())
     }
 
     /// Each path from a column down to this one.
     pub fn ancestors(&self) -> impl Iterator<Item = Path> {
-        (1..=self.0.len()).map(|length| Path(self.0[..length].to_vec()))
+        (1..=self.0.len()).map(|length| Path(self.0[..length].into()))
     }
 
     /// The column or field that holds these values in its arrays and maps.
@@ -79,7 +80,7 @@ impl Path {
 
     fn without_last(&self, is_dropped: fn(&Segment) -> bool) -> Path {
         let dropped = self.0.iter().skip(1).rev().take_while(|segment| is_dropped(segment)).count();
-        Path(self.0[..self.0.len() - dropped].to_vec())
+        Path(self.0[..self.0.len() - dropped].into())
     }
 
     pub fn starts_with(&self, ancestor: &Path) -> bool {
@@ -139,7 +140,7 @@ impl FromStr for Path {
             segments.push(segment);
             rest = after;
         }
-        Ok(Path(segments))
+        Ok(Path(segments.into()))
     }
 }
 
@@ -189,9 +190,10 @@ impl TryFrom<String> for Segment {
     type Error = PathError;
 
     fn try_from(text: String) -> Result<Segment, PathError> {
-        let [segment] =
-            text.parse::<Path>()?.0.try_into().or(Err(PathError { text, cause: "one step is expected" }))?;
-        Ok(segment)
+        match text.parse::<Path>()?.segments() {
+            [segment] => Ok(segment.clone()),
+            _ => Err(PathError { text, cause: "one step is expected" }),
+        }
     }
 }
 

@@ -1,6 +1,6 @@
 //! Faults within one schema, which engines accept until the day that they matter.
 
-use std::collections::HashSet;
+use hashbrown::HashSet;
 
 use super::compat::Edit;
 use super::schema::{AvroSchema, DefaultFit, Id, Kind};

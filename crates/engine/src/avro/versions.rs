@@ -1,7 +1,6 @@
 //! The distinct schemas of a survey, parsed, each with its files.
 
-use std::collections::{HashMap, HashSet};
-
+use hashbrown::{HashMap, HashSet};
 use serde_json::Value;
 
 use super::age::{age, oldest_first};

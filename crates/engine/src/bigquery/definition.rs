@@ -109,7 +109,7 @@ fn read_fields(list: &[Value], parent: &Path) -> Result<Vec<Field>, String> {
     if list.is_empty() {
         return Err(format!("{} has no fields", owner()));
     }
-    let (mut fields, mut names) = (Vec::new(), std::collections::HashSet::new());
+    let (mut fields, mut names) = (Vec::new(), hashbrown::HashSet::new());
     for (index, value) in list.iter().enumerate() {
         let name = value["name"].as_str();
         let name = name.ok_or_else(|| format!("field {} of {} has no name", index + 1, owner()))?;

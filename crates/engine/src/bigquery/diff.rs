@@ -1,7 +1,8 @@
 //! How a live table differs from a design, and what each difference takes.
 
-use std::collections::HashMap;
 use std::fmt;
+
+use hashbrown::HashMap;
 
 use super::create::quoted;
 use super::{BigQuery, Definition, Field, Kind, Mode};

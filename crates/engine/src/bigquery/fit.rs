@@ -1,6 +1,6 @@
 //! Brings fields within BigQuery's limits and the metastore's: names, depth, width.
 
-use std::collections::HashSet;
+use hashbrown::HashSet;
 
 use super::create::quoted;
 use super::field::{Origin, all};

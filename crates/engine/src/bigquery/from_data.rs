@@ -1,6 +1,6 @@
 //! Any source's columns as fields that BigQuery can hold, with nothing lost.
 
-use std::collections::{HashMap, HashSet};
+use hashbrown::{HashMap, HashSet};
 
 use super::field::Origin;
 use super::{Field, Handler, Kind, Mode, fit};

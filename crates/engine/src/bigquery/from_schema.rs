@@ -118,8 +118,7 @@ pub fn as_schema(fields: &[Field], queried: &[Column]) -> Schema {
 }
 
 fn every_column(fields: &[Field], queried: &[Column]) -> Vec<Column> {
-    let known: std::collections::HashMap<_, _> =
-        queried.iter().map(|column| (&column.source, column)).collect();
+    let known: hashbrown::HashMap<_, _> = queried.iter().map(|column| (&column.source, column)).collect();
     let column = |field: &Field| {
         let (own, members) = (known.get(&field.source).map(|column| &column.sql_type), field.members());
         let single = match (own.map(SqlType::innermost), members.is_empty()) {

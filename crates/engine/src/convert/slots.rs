@@ -1,6 +1,5 @@
 //! Where each JSON value goes in an Avro record, for writing one as it is scanned.
 
-use foldhash::fast::RandomState;
 use hashbrown::HashMap;
 
 use crate::avro::schema::{AvroSchema, Id, Kind, Logical};
@@ -34,7 +33,7 @@ pub enum Slot {
 pub struct Record {
     /// Each with its key as JSON usually spells it.
     fields: Vec<(Vec<u8>, Slot)>,
-    by_key: HashMap<String, usize, RandomState>,
+    by_key: HashMap<String, usize>,
 }
 
 impl Slots {

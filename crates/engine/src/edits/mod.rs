@@ -205,7 +205,7 @@ impl Edits {
             items.order_by_key(|item| identify(item).1.to_lowercase());
         }
         if let Some(order) = self.orders.iter().find(|order| order.parent == *parent) {
-            let ranks: std::collections::HashMap<&Slot, usize> = order.slots.iter().zip(0..).collect();
+            let ranks: hashbrown::HashMap<&Slot, usize> = order.slots.iter().zip(0..).collect();
             items.order_by_key(|item| ranks.get(&identify(item).0).copied().unwrap_or(usize::MAX));
         }
     }

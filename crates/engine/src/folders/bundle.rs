@@ -1,8 +1,8 @@
 //! Converted files as one download: a file, or a zip where the script reads folders.
 
-use std::collections::HashSet;
 use std::io::Write;
 
+use hashbrown::HashSet;
 use serde::{Deserialize, Serialize};
 
 use super::tree::{converted_paths, is_stray, needs_folders};

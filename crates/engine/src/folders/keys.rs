@@ -1,6 +1,6 @@
 //! Names for the partition columns, which no data column may share in any letter case.
 
-use std::collections::HashSet;
+use hashbrown::HashSet;
 
 use super::Layout;
 use crate::avro::Rename;

@@ -1,7 +1,8 @@
 //! Which kind of layout a tree of folders has, and its partitions.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::BTreeMap;
 
+use hashbrown::{HashMap, HashSet};
 use time::Date;
 
 use super::dates::{self, Calendar};
@@ -202,9 +203,9 @@ impl Layout {
 
     /// Of two folders with the same values, only one could be a partition.
     fn if_distinct(self) -> Option<Layout> {
-        let values: HashSet<&[String]> =
-            self.partitions.iter().map(|partition| &partition.values[..]).collect();
-        (values.len() == self.partitions.len()).then_some(self)
+        let distinct =
+            HashSet::<_>::from_iter(self.partitions.iter().map(|partition| &partition.values)).len();
+        (distinct == self.partitions.len()).then_some(self)
     }
 }
 

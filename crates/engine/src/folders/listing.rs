@@ -1,6 +1,8 @@
 //! Folders from pasted object URIs, or from the output of `hdfs dfs -ls -R`, `aws s3 ls`, `gsutil ls` or `find`.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::BTreeSet;
+
+use hashbrown::HashSet;
 
 use super::tree::{is_partition_folder, is_stray_folder};
 use crate::error::Error;

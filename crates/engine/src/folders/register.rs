@@ -34,7 +34,7 @@ pub(super) fn register(table: &Table, layout: &Layout, has_stray: bool, target: 
         return add_partitions(&table.name, &keys, &located(layout.partitions.iter(), location));
     }
     // The table of a group has only the folders of its own files, which may have been moved.
-    let inputs: std::collections::HashSet<&u32> = table.inputs.iter().collect();
+    let inputs: hashbrown::HashSet<&u32> = table.inputs.iter().collect();
     let own = layout
         .partitions
         .iter()

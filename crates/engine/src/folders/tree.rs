@@ -1,7 +1,9 @@
 //! The folders below `LOCATION` that hold files.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::BTreeMap;
 use std::ops::Bound;
+
+use hashbrown::HashSet;
 
 use super::{FolderSettings, dates, keyed, listing};
 use crate::choice::Choice;

@@ -1,6 +1,6 @@
 //! Follows the expressions of a view back to the key that each reads, and forward to its type.
 
-use std::collections::HashMap;
+use hashbrown::HashMap;
 
 use super::table::DeclaredTable;
 use super::tokens::{Cursor, Kind, tokenize};

@@ -1,6 +1,6 @@
 //! Picks from a script the table or view that the user queries.
 
-use std::collections::HashSet;
+use hashbrown::HashSet;
 
 use super::relation::{Imported, OuterView};
 use super::script::{Body, Relation, Script};

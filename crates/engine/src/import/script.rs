@@ -1,6 +1,6 @@
 //! The tables and views that a script makes. Its other statements are passed over.
 
-use std::collections::HashMap;
+use hashbrown::HashMap;
 
 use super::table::{self, DeclaredTable};
 use super::tokens::{Cursor, Fault, Token, tokenize};

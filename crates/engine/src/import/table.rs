@@ -1,6 +1,6 @@
 //! `CREATE TABLE`, as it is declared.
 
-use std::collections::HashSet;
+use hashbrown::HashSet;
 
 use super::tokens::{Cursor, Fault, Kind, written};
 use super::types::Member;

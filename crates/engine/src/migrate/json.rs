@@ -1,6 +1,6 @@
 //! A table of JSON files, or a view over their lines. Hive cannot `ALTER` the former, so it is made again.
 
-use std::collections::HashSet;
+use hashbrown::HashSet;
 
 use super::diff::{alters_table, diff};
 use super::merge::Merger;

@@ -1,6 +1,6 @@
 //! Lays the fields of new data over a table's columns. Every column stays where it is, and none gets narrower.
 
-use std::collections::HashMap;
+use hashbrown::HashMap;
 
 use super::scalars::widened;
 use crate::import::{Declared, Member, Shape};

@@ -1,6 +1,6 @@
 //! Brings back the partitions of a table that is made again, and adds those of the new data.
 
-use std::collections::HashSet;
+use hashbrown::HashSet;
 
 use super::{Migrator, Stop};
 use crate::error::Error;

@@ -1,7 +1,7 @@
 //! A SerDe reads a key in any letter case, and a view only as it is spelled. Where a table becomes a view and the
 //! new data does not show how a key is spelled, the view first brings that key into one spelling.
 
-use std::collections::HashSet;
+use hashbrown::HashSet;
 
 use super::merge::partners;
 use crate::import::{ANY_CASE, Member};

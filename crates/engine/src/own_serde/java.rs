@@ -1,7 +1,8 @@
 //! The project's files, and users' text as Java.
 
-use std::collections::HashSet;
 use std::fmt::Write;
+
+use hashbrown::HashSet;
 
 use super::OwnSerdeSettings;
 use crate::error::Error;

@@ -134,7 +134,7 @@ impl Profile {
 /// Merges any number of lines. Those that name the same file speak of the same file.
 pub struct Merger {
     input: Input,
-    indexes: std::collections::HashMap<String, u32>,
+    indexes: hashbrown::HashMap<String, u32>,
     pub profile: Profile,
 }
 

@@ -1,8 +1,8 @@
 //! The schema that the user has accepted: a type for each path, before any edit.
 
-use std::collections::HashMap;
 use std::fmt;
 
+use hashbrown::HashMap;
 use serde::de::{MapAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
@@ -73,7 +73,7 @@ impl Settings {
 }
 
 fn add_new<T: Clone + Eq + std::hash::Hash>(known: &mut Vec<T>, more: Vec<T>) {
-    let mut seen: std::collections::HashSet<T> = known.iter().cloned().collect();
+    let mut seen: hashbrown::HashSet<T> = known.iter().cloned().collect();
     known.extend(more.into_iter().filter(|item| seen.insert(item.clone())));
 }
 

@@ -1,7 +1,6 @@
 //! Compares new data with the accepted schema.
 
-use std::collections::{HashMap, HashSet};
-
+use hashbrown::{HashMap, HashSet};
 use serde::Serialize;
 
 use super::Quirk;

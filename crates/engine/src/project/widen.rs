@@ -1,6 +1,6 @@
 //! Joins the schema of today's data with the accepted one, so that no column goes or narrows with a thin day.
 
-use std::collections::{HashMap, HashSet};
+use hashbrown::{HashMap, HashSet};
 
 use super::Accepted;
 use super::entry::Entry;
@@ -42,7 +42,7 @@ fn fields(fields: &mut Vec<Field>, parent: &Path, children: &Children) {
     let positions: HashMap<Segment, usize> = fields.iter().map(|field| field.key.clone()).zip(0..).collect();
     let mut seen: Vec<Option<Field>> = fields.drain(..).map(Some).collect();
     for (key, earlier) in accepted {
-        let own = positions.get(key).and_then(|position| seen[*position].take());
+        let own = positions.get(*key).and_then(|position| seen[*position].take());
         let mut field = own.unwrap_or_else(|| Field { key: (*key).clone(), node: absent(), comment: None });
         node(&mut field.node, *earlier, &parent.child((*key).clone()), children);
         fields.push(field);

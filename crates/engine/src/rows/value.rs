@@ -1,8 +1,8 @@
 //! One JSON value, with its numbers as they are written.
 
-use std::collections::HashMap;
 use std::fmt;
 
+use hashbrown::HashMap;
 use serde::{Deserialize, Serialize};
 
 use crate::path::Segment;

@@ -5,7 +5,7 @@
 
 use std::hash::BuildHasher;
 
-use hashbrown::HashTable;
+use hashbrown::{DefaultHashBuilder, HashTable};
 
 use super::number_token::{self, Number};
 use super::numbers;
@@ -32,7 +32,7 @@ pub struct Tree {
     path_sizes: Vec<(usize, usize)>,
     /// Slots by the hash of their parent and name.
     index: HashTable<u32>,
-    hasher: foldhash::fast::RandomState,
+    hasher: DefaultHashBuilder,
     sightings: Vec<(u32, Sighting)>,
     saved_slots: Vec<Slot>,
     saved_sightings: usize,
@@ -81,7 +81,7 @@ impl Tree {
             names: vec![(ROOT, Segment::AnyKey)],
             path_sizes: vec![(0, 0)],
             index: HashTable::new(),
-            hasher: foldhash::fast::RandomState::default(),
+            hasher: DefaultHashBuilder::default(),
             sightings: Vec::new(),
             saved_slots: Vec::new(),
             saved_sightings: 0,

@@ -1,6 +1,6 @@
 //! Which names an engine takes for columns and fields, and how to make one that it does.
 
-use std::collections::{HashMap, HashSet};
+use hashbrown::{HashMap, HashSet};
 
 use crate::render::sql;
 use crate::sorting::Sorting;

@@ -1,7 +1,6 @@
 //! Changes to a reader schema that let it read a writer's data.
 
-use std::collections::HashMap;
-
+use hashbrown::HashMap;
 use serde_json::Value;
 
 use crate::avro::schema::{AvroField, AvroSchema, DefaultFit, Id, Kind, Logical};

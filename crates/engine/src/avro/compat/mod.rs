@@ -5,7 +5,7 @@ mod engine;
 mod meaning;
 mod records;
 
-use std::collections::{HashMap, HashSet};
+use hashbrown::{HashMap, HashSet};
 
 pub use cure::{Edit, Place};
 

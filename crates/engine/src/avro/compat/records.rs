@@ -1,7 +1,6 @@
 //! Pairs the fields of two records, and checks those that only the reader has.
 
-use std::collections::{HashMap, HashSet};
-
+use hashbrown::{HashMap, HashSet};
 use serde_json::Value;
 
 use super::{At, Check, Edit, Place, engine};

@@ -1,7 +1,8 @@
 //! Looks in records for the few things that a table depends on and a schema does not say.
 
-use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::collections::{BTreeMap, BTreeSet};
 
+use hashbrown::HashSet;
 use serde::{Deserialize, Serialize};
 
 use super::{Decoded, Decoder, text};

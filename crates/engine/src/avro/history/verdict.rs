@@ -1,6 +1,6 @@
 //! The two verdicts on a history: Apache's, and an engine's.
 
-use std::collections::HashMap;
+use hashbrown::HashMap;
 
 use super::{History, Mode};
 use crate::avro::compat::{Edit, Judge, Mismatch, mismatches};

@@ -1,6 +1,8 @@
 //! Decides for each decimal, date and time whether the SerDe reads it, or a view makes it from the plain value.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::BTreeMap;
+
+use hashbrown::HashSet;
 
 use crate::avro::datum::Digits;
 use crate::avro::schema::{AvroType, Kind, Logical, Unit};

@@ -3,8 +3,7 @@
 mod leaves;
 mod names;
 
-use std::collections::{HashMap, HashSet};
-
+use hashbrown::{HashMap, HashSet};
 use serde_json::Value;
 
 pub use leaves::{Derived, Leaves, fit_for_conversion};

@@ -1,6 +1,6 @@
 //! The names of a reader schema's types and fields.
 
-use std::collections::{HashMap, HashSet};
+use hashbrown::{HashMap, HashSet};
 
 use crate::avro::schema::{AvroField, AvroSchema, AvroType, Id, Kind, is_name, legal_name};
 use crate::avro::unify::Slot;

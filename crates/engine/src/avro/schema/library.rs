@@ -1,7 +1,6 @@
 //! Types that one schema file takes from another.
 
-use std::collections::HashMap;
-
+use hashbrown::HashMap;
 use serde_json::Value;
 
 use super::parse::{Object, defined_name, has_long_name, namespace_of};

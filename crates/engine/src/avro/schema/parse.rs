@@ -1,8 +1,8 @@
 //! Text to schema.
 
-use std::collections::{HashMap, HashSet};
 use std::io::Read;
 
+use hashbrown::{HashMap, HashSet};
 use serde_json::{Map, Value};
 
 use super::{AvroField, AvroSchema, AvroType, Id, Kind, Library, Name};

@@ -1,6 +1,6 @@
 //! Reads one file after another into a survey.
 
-use std::collections::HashMap;
+use hashbrown::HashMap;
 
 use super::{AvroFile, AvroSurvey, DataFile, Usage};
 use crate::avro::container::{Container, Feed};
@@ -24,7 +24,7 @@ const BLOCKS_PER_REPORT: u64 = 256;
 pub struct AvroSurveyor {
     /// Each distinct schema is parsed once.
     known: Vec<Known>,
-    by_text: HashMap<Vec<u8>, usize, foldhash::fast::RandomState>,
+    by_text: HashMap<Vec<u8>, usize>,
     schema_files: AvroSurvey,
     text: Vec<u8>,
     unpacked: Vec<u8>,

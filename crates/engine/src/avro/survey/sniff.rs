@@ -29,8 +29,8 @@ pub fn kind_of(input: &Input, feed: &mut Feed) -> Result<InputKind, Error> {
     let is_named_so = input.file_name().is_some_and(|name| name.ends_with(".avsc"));
     let head = feed.peek(HEAD_BYTES).map_err(fault)?;
     let head = &head[..head.len().min(HEAD_BYTES)];
-    let has_sign = is_named_so || SIGNS.iter().any(|sign| memmem::find(head, sign).is_some());
-    if !has_sign || head.is_empty() || holds_several_values(head) {
+    let has_sign = || is_named_so || SIGNS.iter().any(|sign| memmem::find(head, sign).is_some());
+    if head.is_empty() || holds_several_values(head) || !has_sign() {
         return Ok(InputKind::Json);
     }
     let whole = feed.peek(MAX_AVRO_SCHEMA_BYTES + 1).map_err(fault)?;

@@ -1,6 +1,6 @@
 //! Finds which fields of several versions of a record are the same field.
 
-use std::collections::{HashMap, HashSet};
+use hashbrown::{HashMap, HashSet};
 
 use super::{Form, Shape, Slot, Source};
 use crate::avro::schema::{AvroField, DefaultFit, Logical};

@@ -1,6 +1,6 @@
 //! Sorts the types that several versions have at one place into those that one type can stand for.
 
-use std::collections::HashSet;
+use hashbrown::HashSet;
 
 use super::{Form, Member, Source};
 use crate::avro::schema::{AvroType, Kind, Logical};

@@ -7,7 +7,7 @@ mod members;
 mod to_schema;
 mod tree;
 
-use std::collections::HashMap;
+use hashbrown::HashMap;
 
 pub use members::are_one_number;
 pub use to_schema::natural_scalar;

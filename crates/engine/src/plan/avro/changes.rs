@@ -1,6 +1,6 @@
 //! Findings on how the fields differ between versions.
 
-use std::collections::HashMap;
+use hashbrown::HashMap;
 
 use crate::avro::Rename;
 use crate::avro::schema::{AvroField, Kind};

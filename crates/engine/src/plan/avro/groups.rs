@@ -1,6 +1,6 @@
 //! A table for each group of files that one schema reads, under a view that joins their rows.
 
-use std::collections::HashMap;
+use hashbrown::HashMap;
 
 use super::route::{Planner, Route};
 use super::{add_table, report, session_settings};

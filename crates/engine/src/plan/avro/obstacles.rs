@@ -1,6 +1,6 @@
 //! Why an engine cannot read Avro files as they lie.
 
-use std::collections::HashSet;
+use hashbrown::HashSet;
 
 use super::route::{Planner, Route};
 use crate::avro::compat::{Judge, Side, mismatches};

@@ -24,7 +24,7 @@ pub fn versions(versions: &[Version], findings: &mut Vec<Finding>) {
         );
         findings.push(Finding::note(Code::Versions, message).count(count));
     }
-    let mut reported = std::collections::HashSet::new();
+    let mut reported = hashbrown::HashSet::new();
     for version in versions.iter().rev() {
         for (finding, _) in bad_defaults(&version.schema, version.row_type()) {
             if reported.insert(finding.path.clone()) {

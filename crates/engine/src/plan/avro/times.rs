@@ -1,6 +1,6 @@
 //! What a source says of its dates and times, which decides their type in files that are written from rows.
 
-use std::collections::HashMap;
+use hashbrown::HashMap;
 
 use crate::avro::unify::{Form, Unified};
 use crate::avro::versions::Version;

@@ -119,7 +119,7 @@ fn add_view(plan: &mut Plan, select: Vec<Filled>, request: &Request, findings: &
 
 /// Where the edits only pick and name columns of a view, that view can make them itself.
 fn picked_from(view: &View, select: &[Filled]) -> Option<Vec<Filled>> {
-    let expressions: std::collections::HashMap<String, &String> =
+    let expressions: hashbrown::HashMap<String, &String> =
         view.select.iter().map(|(column, expression)| (quoted(&column.name), expression)).collect();
     select.iter().map(|(column, name)| Some((column.clone(), (*expressions.get(name)?).clone()))).collect()
 }

@@ -1,6 +1,6 @@
 //! Findings about edits: what they lose, and which could not be made.
 
-use std::collections::{HashMap, HashSet};
+use hashbrown::{HashMap, HashSet};
 
 use super::risk;
 use super::walk::{Refusal, Walker};
@@ -35,7 +35,7 @@ pub fn report(
             });
         }
     }
-    let refused: HashSet<&Path> = walker.refusals.iter().map(|(slot, _)| &slot.path).collect();
+    let refused: HashSet<Path> = walker.refusals.iter().map(|(slot, _)| slot.path.clone()).collect();
     for path in walker.mixed.iter().filter(|path| edits.mixed_kinds_at(path) == MixedKinds::Union) {
         if !refused.contains(path) {
             let message =
@@ -45,7 +45,7 @@ pub fn report(
     }
     let retyped =
         walker.changes.iter().map(|(slot, ..)| slot).filter(|slot| !matches!(slot.role, Role::Added(_)));
-    let retyped: HashSet<&Path> = retyped.map(|slot| &slot.path).collect();
+    let retyped: HashSet<Path> = retyped.map(|slot| slot.path.clone()).collect();
     findings.retain(|finding| !is_settled(finding, edits, &retyped));
     let is_edited = !(edits.fields.is_empty() && walker.changes.is_empty());
     let nodes = if is_edited { walker.schema.nodes() } else { HashMap::new() };
@@ -76,7 +76,7 @@ pub fn report(
 }
 
 /// The user has answered what the finding asks.
-fn is_settled(finding: &Finding, edits: &Edits, retyped: &HashSet<&Path>) -> bool {
+fn is_settled(finding: &Finding, edits: &Edits, retyped: &HashSet<Path>) -> bool {
     let Some(path) = finding.path.as_ref().map(Path::owner) else { return false };
     let field = edits.of(&path, Role::Original);
     let is_typed = retyped.contains(&path);

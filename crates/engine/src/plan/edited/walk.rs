@@ -1,6 +1,6 @@
 //! Walks the planned columns beside the schema, and gives each the expression that makes its edits.
 
-use std::collections::{HashMap, HashSet};
+use hashbrown::{HashMap, HashSet};
 
 use super::{kinds, lift};
 use crate::choice::Choice;

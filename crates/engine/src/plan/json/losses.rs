@@ -1,6 +1,6 @@
 //! Compares the planned columns with the schema: what lost its type or its name on the way.
 
-use std::collections::{HashMap, HashSet};
+use hashbrown::{HashMap, HashSet};
 
 use crate::choice::Choice;
 use crate::finding::{Code, Finding};

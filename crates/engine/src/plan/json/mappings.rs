@@ -2,7 +2,7 @@
 //!
 //! A mapping names a field and not a path, so it holds for every field of that name in the table.
 
-use std::collections::HashMap;
+use hashbrown::HashMap;
 
 use crate::edits::{Edits, Role};
 use crate::path::Segment;
