@@ -6,7 +6,9 @@ use super::number_token::{Number, WORD_DIGITS};
 use crate::profile::Tally;
 
 /// Any decimal of this many significant digits stands for one double.
-const DOUBLE_DIGITS: usize = 17;
+pub const DOUBLE_DIGITS: usize = 17;
+/// A number with no more whole digits than these is below [`EXACT_INTEGER_LIMIT`].
+pub const EXACT_WHOLE_DIGITS: usize = 15;
 const EXACT_INTEGER_LIMIT: u64 = 1 << 53;
 /// The last power of ten that a double holds exactly.
 const EXACT_POWER: usize = 22;
@@ -67,8 +69,10 @@ fn add_by_leading_digits(tally: &mut Tally, number: Number, token: &[u8]) -> boo
     let known_places = fraction_digits.min(WORD_DIGITS);
     let unread_places = fraction_digits - known_places;
     let power = (shift + REACH as i64 - known_places as i64) as u64;
-    // With no more whole digits than these, a number is far below the limit of exact integers.
-    if power > 2 * REACH as u64 || whole_digits > 15 || whole_digits + known_places >= HELD_DIGITS {
+    if power > 2 * REACH as u64
+        || whole_digits > EXACT_WHOLE_DIGITS
+        || whole_digits + known_places >= HELD_DIGITS
+    {
         return false;
     }
     let (power, leading) = (power as usize, signed(number) as f64);

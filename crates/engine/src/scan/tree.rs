@@ -5,20 +5,23 @@
 
 use std::hash::BuildHasher;
 
-use hashbrown::{DefaultHashBuilder, HashTable};
+use hashbrown::{DefaultHashBuilder, HashMap, HashTable};
 
-use super::number_token::{self, Number};
+use super::number_run::{self, Extremes};
+use super::number_token::Number;
 use super::numbers;
 use super::parser::{Container, Cursor, Stop, Visitor};
 use super::records::RecordSink;
 use super::strings;
-use super::tokens::{self, Lead};
+use super::tokens::Lead;
 use crate::limits::{MAX_KEYS, MAX_PATH_BYTES, MAX_PATHS, MAX_POSITIONS};
 use crate::path::{Path, Segment};
 use crate::profile::{Kind, PathProfile, Place, SAMPLES_PER_KIND, Sighting, StringForms, Tally, key_weight};
 
 /// The root is nobody's child or successor, so its index also stands for "none".
 const ROOT: u32 = 0;
+/// Arrays of fewer numbers, such as coordinates, are common and gain nothing from being read as a run.
+const SHORT_ARRAY: u32 = 5;
 const SAMPLE_BYTES: usize = 200;
 
 /// Copying a byte of the tree costs about this many times less than checking a byte of text.
@@ -34,6 +37,8 @@ pub struct Tree {
     index: HashTable<u32>,
     hasher: DefaultHashBuilder,
     sightings: Vec<(u32, Sighting)>,
+    /// Of the slots that hold long runs of numbers.
+    extremes: HashMap<u32, Extremes>,
     saved_slots: Vec<Slot>,
     saved_sightings: usize,
     /// The slot of the value that comes next, or of the one just read.
@@ -83,6 +88,7 @@ impl Tree {
             index: HashTable::new(),
             hasher: DefaultHashBuilder::default(),
             sightings: Vec::new(),
+            extremes: HashMap::new(),
             saved_slots: Vec::new(),
             saved_sightings: 0,
             current: ROOT,
@@ -214,15 +220,6 @@ impl Tree {
     }
 }
 
-/// Counts a value, unless it is still wanted as a sample.
-#[inline(always)]
-fn count_past_samples(tally: &mut Tally, kind: Kind) -> bool {
-    let count = &mut tally.counts[kind as usize];
-    let is_past = *count >= SAMPLES_PER_KIND as u64;
-    *count += u64::from(is_past);
-    is_past
-}
-
 #[cold]
 fn sighting(kind: Kind, token: &[u8], cursor: Cursor, origin: Place) -> Sighting {
     let place = Place { offset: origin.offset + cursor.at as u64, line_in_part: cursor.line, ..origin };
@@ -249,6 +246,7 @@ impl RecordSink for Tree {
         self.path_sizes.truncate(count);
         self.index.retain(|slot| (*slot as usize) < count);
         self.sightings.truncate(self.saved_sightings);
+        self.extremes.clear();
         (self.current, self.depth) = (ROOT, 0);
     }
 }
@@ -326,25 +324,16 @@ impl Visitor for Tree {
         }
     }
 
-    /// A loop that is small enough to stay in registers. Whatever ends the run is left to the parser.
-    #[inline(never)]
-    fn more_numbers(&mut self, text: &[u8], end: usize, mut cursor: Cursor) -> Cursor {
+    #[inline(always)]
+    fn more_numbers(&mut self, text: &[u8], end: usize, cursor: Cursor) -> Cursor {
         let (array, length) = &mut self.open[usize::from(self.depth)];
-        let tally = &mut self.slots[self.current as usize].tally;
-        let mut taken: u32 = 0;
         // In a record that is an array, each element has a slot of its own.
-        while *array != ROOT && text[cursor.at] == b',' {
-            let (start, line_ends) = tokens::skip_space(text, cursor.at + 1);
-            let Ok((number, after)) = number_token::read(text, start) else { break };
-            if after < end && number.is_integer() && count_past_samples(tally, Kind::Integer) {
-                numbers::add_integer(tally, number);
-            } else if after < end && !number.is_integer() && count_past_samples(tally, Kind::Fraction) {
-                numbers::add_fraction(tally, number, &text[start..after]);
-            } else {
-                break;
-            }
-            (cursor, taken) = (Cursor { at: after, line: cursor.line + line_ends }, taken + 1);
+        if *array == ROOT || *length < SHORT_ARRAY {
+            return cursor;
         }
+        let tally = &mut self.slots[self.current as usize].tally;
+        let extremes = self.extremes.entry(self.current).or_default();
+        let (cursor, taken) = number_run::read(text, end, cursor, tally, extremes);
         *length = length.saturating_add(taken);
         cursor
     }

@@ -3,6 +3,7 @@
 mod edits;
 mod files;
 mod limits;
+mod numbers;
 mod profiles;
 mod project;
 mod scanner;

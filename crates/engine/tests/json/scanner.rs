@@ -1,6 +1,6 @@
 //! The scanner against serde_json, and its independence of where the input is cut.
 
-use hivesmith_engine::profile::{Kind, PathProfile, Tally};
+use hivesmith_engine::profile::{Kind, PathProfile};
 use hivesmith_engine::rows::first_records;
 use hivesmith_engine::{ReadOptions, Segment, Survey, Surveyor, design, input::split};
 use proptest::prelude::*;
@@ -9,15 +9,7 @@ use serde_json::{Value, json};
 
 use crate::{input, scan, settings};
 
-const FRACTION: &str =
-    "-?(0|[1-9][0-9]{0,11})([.]0{0,9}[0-9]{1,20}0{0,9}([eE][-+]?[0-9]{1,2})?|e-?[0-9]{1,2})";
-
-fn tally_of_elements(elements: &str) -> Tally {
-    let survey = scan(format!("{{\"n\":[{elements}]}}")).unwrap();
-    survey.json.root.children[&Segment::Key("n".into())].children[&Segment::Element].evidence.tally
-}
-
-fn config(cases: u32) -> ProptestConfig {
+pub fn config(cases: u32) -> ProptestConfig {
     ProptestConfig {
         cases,
         rng_seed: RngSeed::Fixed(1),
@@ -131,58 +123,6 @@ proptest! {
         prop_assert_eq!(records == 3, serde_json::from_str::<serde::de::IgnoredAny>(&line).is_ok(), "{}", line);
     }
 
-    /// The wide numbers at the start leave the others inside the range, where they are not parsed.
-    #[test]
-    fn fractions_keep_their_exact_range_and_digits(
-        wide in prop::sample::subsequence(vec!["-1e60", "-0.5", "0.5", "1e60"], 0..=4),
-        others in prop::collection::vec(FRACTION, 1..12),
-    ) {
-        let numbers: Vec<&str> = wide.into_iter().chain(others.iter().map(String::as_str)).collect();
-        let tally = tally_of_elements(&numbers.join(","));
-        let values = || numbers.iter().map(|number| number.parse::<f64>().unwrap());
-        prop_assert_eq!(tally.fractions.get(), values().reduce(f64::min).zip(values().reduce(f64::max)));
-        let (mut long, mut whole_digits, mut scale) = (0, 0, 0);
-        for number in &numbers {
-            let (mantissa, exponent) = number.split_once(['e', 'E']).unwrap_or((number, "0"));
-            let (whole, fraction) = mantissa.split_once('.').unwrap_or((mantissa, ""));
-            let (whole, shift) = (whole.trim_start_matches('-'), exponent.parse::<i32>().unwrap());
-            long += u64::from([whole, fraction].concat().trim_matches('0').len() > 17);
-            whole_digits = whole_digits.max(whole.len() as i32 + shift);
-            scale = scale.max(fraction.len() as i32 - shift);
-        }
-        prop_assert_eq!((tally.long_fractions, tally.whole_digits, tally.scale), (long, whole_digits as u32, scale as u32));
-    }
-
-    #[test]
-    fn numbers_that_differ_only_in_their_last_digits_keep_their_range(
-        head in "-?[1-9][0-9]{0,9}[.][0-9]{0,8}",
-        tails in prop::collection::vec("[0189]{1,9}", 2..12),
-        exponent in "(e-?[0-9]{1,2})?",
-    ) {
-        let numbers: Vec<String> = tails.iter().map(|tail| format!("{head}{tail}{exponent}")).collect();
-        let values = || numbers.iter().map(|number| number.parse::<f64>().unwrap());
-        let range = tally_of_elements(&numbers.join(", ")).fractions.get();
-        prop_assert_eq!(range, values().reduce(f64::min).zip(values().reduce(f64::max)));
-    }
-
-    #[test]
-    fn integers_are_wide_exactly_beyond_64_bits(
-        numbers in prop::collection::vec("-?(0|[1-9][0-9]{0,24}|922337203685477580[6-9]|1844674407370955161[5-7])", 1..12),
-    ) {
-        let tally = tally_of_elements(&numbers.join(",\n  "));
-        let fitting = || numbers.iter().filter_map(|number| number.parse::<i64>().ok());
-        prop_assert_eq!(tally.integers.get(), fitting().min().zip(fitting().max()));
-        prop_assert_eq!(tally.wide_integers as usize, numbers.len() - fitting().count());
-        prop_assert_eq!(tally.count(Kind::Integer) as usize, numbers.len());
-    }
-
-    #[test]
-    fn a_number_in_an_array_is_judged_as_serde_json_judges_it(number in "[-+]?[01]{0,9}[.]?[05]{0,9}([eE][-+]?[01]{0,2})?") {
-        let line = format!("{{\"n\":[1,2,3,4,0.1,0.2,0.3,0.4,{number},5]}}");
-        let records = scan(format!("{{}}\n{line}\n{{}}\n")).unwrap().records();
-        prop_assert_eq!(records == 3, serde_json::from_str::<serde::de::IgnoredAny>(&line).is_ok(), "{}", line);
-    }
-
     /// A damaged line between two good ones counts exactly if serde_json takes it, and otherwise leaves no trace.
     #[test]
     fn a_damaged_line_is_judged_as_serde_json_judges_it(
@@ -204,14 +144,4 @@ proptest! {
         prop_assert_eq!(survey.records(), 2 + u64::from(is_valid), "{}", String::from_utf8_lossy(&line));
         prop_assert!(is_valid || survey.json.root.children.len() == 1);
     }
-}
-
-#[test]
-fn a_run_of_numbers_across_windows_keeps_its_length_its_lines_and_its_first_fraction() {
-    let survey = scan(format!("{{\"n\":[{}0.5,\n7]}}", "123456,\n".repeat(100_000))).unwrap();
-    let array = &survey.json.root.children[&Segment::Key("n".into())];
-    let elements = &array.children[&Segment::Element].evidence;
-    assert_eq!(array.evidence.tally.array_lengths.get(), Some((100_002, 100_002)));
-    assert_eq!(elements.tally.integers.get(), Some((7, 123_456)));
-    assert_eq!(elements.first_of(Kind::Fraction).unwrap().place.line_in_part, 100_000);
 }
