@@ -31,8 +31,13 @@ def json_files(cache: Path, megabytes: int, *, synthetic: bool) -> tuple[list[Pa
     else:
         folder = once(cache / f"shared-{megabytes}mb", lambda into: write_real_shapes(into, megabytes))
         origin = "the shapes of ../shared/bench"
-    further = once(cache / f"further-{megabytes}mb", lambda into: write_further(into, megabytes))
-    return sorted(folder.iterdir()) + sorted(further.iterdir()), f"{origin}, then further ones"
+    further = [
+        once(cache / f"{name}-{megabytes}mb", partial(write_shapes, megabytes=megabytes, shapes={name: shape}))
+        for name, shape in FURTHER.items()
+    ]
+    layouts = once(cache / f"layouts-{megabytes}mb", lambda into: write_layouts(into, megabytes))
+    files = [file for each in [folder, *further, layouts] for file in sorted(each.iterdir())]
+    return files, f"{origin}, then further ones"
 
 
 def avro_folder(cache: Path, files: int) -> Path:
@@ -60,9 +65,8 @@ def write_shapes(folder: Path, megabytes: int, shapes: dict[str, Shape]) -> None
         write_file(folder / f"{name}.json", lines_of(shape, megabytes * 1_000_000))
 
 
-def write_further(folder: Path, megabytes: int) -> None:
-    """Shapes and layouts that the real records do not have."""
-    write_shapes(folder, megabytes, FURTHER)
+def write_layouts(folder: Path, megabytes: int) -> None:
+    """One indented document, and many small files."""
     orders, size = REAL_STAND_INS["orders"], megabytes * 1_000_000
     # Indenting makes these records half as long again.
     indented = (json.dumps(json.loads(line), indent=2).encode() for line in lines_of(orders, size * 2 // 3))

@@ -22,6 +22,25 @@ STOPWATCH = """() => {
     if (state === "done" || state === "failed") window.elapsed ??= performance.now() - chosen;
   }).observe(document.body, { subtree: true, childList: true, attributeFilter: ["data-state"] });
 }"""
+# Takes the place of the page: it fetches the chosen bytes in the fastest way known, and does nothing with them.
+ONLY_FETCHING = """() => addEventListener("change", async (event) => {
+  event.stopPropagation();
+  const [chosen, files] = [performance.now(), [...event.target.files]];
+  const half = files.length === 1 && Math.floor(files[0].size / 2);
+  const pieces = half ? [files[0].slice(0, half), files[0].slice(half)] : files;
+  await Promise.all(Array.from({ length: Math.min(32, pieces.length) }, async (_, lane) => {
+    let buffer = new ArrayBuffer(1 << 20);
+    while (pieces.length) {
+      const reader = pieces.pop().stream().getReader({ mode: "byob" });
+      // Unless something holds it, a waiting reader sometimes never answers.
+      (window.readers ??= [])[lane] = reader;
+      for (let done, value; !done; buffer = value.buffer) {
+        ({ done, value } = await reader.read(new Uint8Array(buffer)));
+      }
+    }
+  }));
+  window.elapsed = performance.now() - chosen;
+}, { capture: true })"""
 READING_LIMIT_MS = 300_000
 
 
@@ -67,6 +86,14 @@ class Browser:
                     return MISSED_MARKER
         return Timing(min(times))
 
+    def time_fetching(self, file: Path, runs: int) -> Timing:
+        """The floor for any page."""
+        times = []
+        for _ in range(runs):
+            with self.new_page() as page:
+                times.append(choose(page, file, ONLY_FETCHING))
+        return Timing(min(times))
+
 
 class NoScriptError(Exception):
     """The page failed on its input."""
@@ -74,13 +101,17 @@ class NoScriptError(Exception):
 
 def read(page: sync_api.Page, path: Path) -> float:
     """The seconds from the choice of a file or folder to its script."""
-    page.evaluate(STOPWATCH)
-    page.get_by_test_id("folder" if path.is_dir() else "files").set_input_files(path)
-    elapsed = page.wait_for_function("() => window.elapsed", polling=100)
+    seconds = choose(page, path, STOPWATCH)
     status = page.get_by_test_id("status")
     if status.get_attribute("data-state") != "done":
         raise NoScriptError(status.inner_text())
-    return float(elapsed.json_value()) / 1000
+    return seconds
+
+
+def choose(page: sync_api.Page, path: Path, stopwatch: str) -> float:
+    page.evaluate(stopwatch)
+    page.get_by_test_id("folder" if path.is_dir() else "files").set_input_files(path)
+    return float(page.wait_for_function("() => window.elapsed", polling=100).json_value()) / 1000
 
 
 class QuietHandler(SimpleHTTPRequestHandler):

@@ -18,7 +18,8 @@ from report import print_header, print_row, print_rows, ratio, row
 from timing import ROOT, Timing, time_command, time_peer
 
 JSON_PEERS = ["polars", "duckdb"]
-TOOLS = ["cli", "page", *JSON_PEERS, "fastavro"]
+BROWSER_TOOLS = {"page": Browser.time_page, "floor": Browser.time_fetching}
+TOOLS = ["cli", *BROWSER_TOOLS, *JSON_PEERS, "fastavro"]
 # How many times as fast as the faster peer each must be, on plain and on gzipped input.
 JSON_TARGETS = {"cli": (5, 4), "page": (1.5, 2)}
 AVRO_TARGET = 5
@@ -67,16 +68,17 @@ def nested_input(options: argparse.Namespace) -> Path:
 
 def bench_json(options: argparse.Namespace) -> list[Timing]:
     files, origin = json_inputs(options)
-    tools = [tool for tool in ["cli", "page", *JSON_PEERS] if tool not in options.skip]
+    tools = [tool for tool in ["cli", *BROWSER_TOOLS, *JSON_PEERS] if tool not in options.skip]
+    in_browser = [tool for tool in tools if tool in BROWSER_TOOLS]
     title = f"Inference, {options.megabytes} MB of JSON each: {origin}"
     print_header(title, ["Input", *tools, "cli ratio", "page ratio"])
     all_timings: list[Timing] = []
     with ExitStack() as stack:
-        browser = stack.enter_context(Browser.serving(ROOT / "dist")) if "page" in tools else None
+        browser = stack.enter_context(Browser.serving(ROOT / "dist")) if in_browser else None
         for file in files:
-            timings = {tool: measure(tool, file, options) for tool in tools if tool != "page"}
+            timings = {tool: measure(tool, file, options) for tool in tools if tool not in in_browser}
             if browser:
-                timings["page"] = browser.time_page(file, options.runs)
+                timings |= {tool: BROWSER_TOOLS[tool](browser, file, options.runs) for tool in in_browser}
             peers = [timings[peer] for peer in JSON_PEERS if peer in timings]
             targets = {tool: both[file.suffix == ".gz"] for tool, both in JSON_TARGETS.items()}
             ratios = [ratio(timings.get(tool), peers, target) for tool, target in targets.items()]

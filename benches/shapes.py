@@ -81,6 +81,22 @@ def floats(random: Random) -> Record:
     return {"id": random.getrandbits(32), "vector": [random.gauss(0, 1) for _ in range(384)]}
 
 
+def integers(random: Random) -> Record:
+    """Long arrays of short integers, as of tokens."""
+    return {"id": random.getrandbits(32), "tokens": [random.randrange(50_000) for _ in range(512)]}
+
+
+def exponents(random: Random) -> Record:
+    """Long arrays of floats so small that each has an exponent."""
+    return {"id": random.getrandbits(32), "rates": [random.gauss(0, 1e-6) for _ in range(384)]}
+
+
+def coordinates(random: Random) -> Record:
+    """Long arrays of pairs of floats, as in GeoJSON."""
+    ring = [[random.uniform(-180, 180), random.uniform(-90, 90)] for _ in range(128)]
+    return {"id": random.getrandbits(32), "ring": ring}
+
+
 def wide(random: Random) -> Record:
     """5,000 columns."""
     return {f"c{n}": random.randint(0, 999) if n % 2 else WORDS[n % 7] for n in range(5000)}
@@ -92,5 +108,8 @@ FURTHER = {
     "escaped": Shape(escaped, is_spaced=True),
     "typed": Shape(typed),
     "floats": Shape(floats, distinct=1000),
+    "integers": Shape(integers, is_spaced=True, distinct=1000),
+    "exponents": Shape(exponents, distinct=1000),
+    "coordinates": Shape(coordinates, distinct=1000),
     "wide": Shape(wide, distinct=100),
 }
