@@ -5,7 +5,7 @@
 
 use hivesmith_engine::convert::Recipe;
 use hivesmith_engine::folders::Bundle;
-use hivesmith_engine::input::Codec;
+use hivesmith_engine::input::{Checksum, Codec};
 use hivesmith_engine::rows::{Answer, Question, Record};
 use hivesmith_engine::{Error, Finding, Input, Part, ReadOptions, Survey};
 use js_sys::{Array, ArrayBuffer, Uint8Array};
@@ -83,6 +83,8 @@ pub enum Outcome {
     Read,
     /// `None` if the file must be read in one piece.
     Stretch(Option<Stretch>),
+    /// The checksum of the stretch, if one was promised.
+    Scanned(Option<Checksum>),
     Survey(Box<Survey>),
     Profile(String),
     Records(Vec<Record>),
@@ -103,6 +105,8 @@ pub struct Stretch {
     pub length: u32,
     pub codec: Codec,
     pub packed_bytes: u64,
+    /// Where the scanners must check the text. That of the last stretch is for the whole file.
+    pub promised: Option<Checksum>,
 }
 
 #[derive(Default)]

@@ -1,9 +1,13 @@
 //! Surveys one packed file on several workers: the first unpacks it, and the others scan what it hands on.
 
+use std::cell::RefCell;
+use std::collections::BTreeMap;
+
 use futures::channel::mpsc::unbounded;
 use futures::future::{try_join, try_join_all};
 use futures::lock::Mutex;
 use futures::{StreamExt, TryFutureExt};
+use hivesmith_engine::input::Checksum;
 use hivesmith_engine::{ReadOptions, Survey};
 use js_sys::ArrayBuffer;
 
@@ -41,12 +45,12 @@ pub async fn relay(pool: &Pool, source: &Source, options: &ReadOptions, tracker:
     }
     let unpacking = async move {
         let (mut stretch, mut buffer) = first;
-        loop {
-            let is_last = stretch.part.end.is_none();
+        let promised = loop {
+            let (is_last, promised) = (stretch.part.end.is_none(), stretch.promised);
             tracker.note(0, News::Advanced(stretch.packed_bytes));
             hand_on.unbounded_send((stretch, buffer)).or(Err(()))?;
             if is_last {
-                break;
+                break promised;
             }
             // The unpacker sets the pace, so it should never have to wait for the page.
             while posted < TASKS_AHEAD {
@@ -57,24 +61,29 @@ pub async fn relay(pool: &Pool, source: &Source, options: &ReadOptions, tracker:
             }
             (stretch, buffer) = unpacked(&mut unpacker).await?.ok_or(())?;
             posted -= 1;
-        }
+        };
         for _ in 0..posted {
             unpacked(&mut unpacker).await?;
         }
         pool.give_back(unpacker);
-        Ok(())
+        Ok(promised)
     };
     let (full, hand_back) = (&Mutex::new(full), &hand_back);
     let next = &|| async { full.lock().await.next().await };
+    let checksums = &RefCell::new(BTreeMap::new());
     let scanning = |lane: usize| async move {
         let on_news = |news| tracker.note(lane, news);
         let mut worker = pool.take().or(Err(()))?;
         while let Some((stretch, buffer)) = next().await {
+            let start = stretch.part.start;
             worker
                 .post(&Task::Scan { stretch, options: options.clone() }, lent(buffer))
                 .map_err(drop)
                 .await?;
-            let (_, attached) = worker.answer(&on_news).map_err(drop).await?;
+            let Ok((Outcome::Scanned(checksum), attached)) = worker.answer(&on_news).await else {
+                return Err(());
+            };
+            checksums.borrow_mut().extend(checksum.map(|checksum| (start, checksum)));
             hand_back.unbounded_send(attached.buffer.ok_or(())?).ok();
         }
         let Ok((Outcome::Survey(survey), _)) = worker.run(&Task::Finish, &[], &on_news).await else {
@@ -83,7 +92,10 @@ pub async fn relay(pool: &Pool, source: &Source, options: &ReadOptions, tracker:
         pool.give_back(worker);
         Ok(survey)
     };
-    let ((), surveys) = try_join(unpacking, try_join_all((0..scanners).map(scanning))).await.ok()?;
+    let (promised, surveys) = try_join(unpacking, try_join_all((0..scanners).map(scanning))).await.ok()?;
+    if checksums.take().into_values().reduce(Checksum::then) != promised {
+        return None;
+    }
     let mut survey = Survey::default();
     surveys.into_iter().for_each(|more| survey.merge(*more));
     Some(survey)

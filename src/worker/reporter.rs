@@ -10,7 +10,7 @@ use js_sys::Date;
 use crate::protocol::News;
 
 const PROGRESS_PAUSE_MS: f64 = 50.0;
-const SNAPSHOT_PAUSE_MS: f64 = 400.0;
+const SNAPSHOT_PAUSE_MS: f64 = 600.0;
 /// A large survey is costly to copy, so the pause after a snapshot is at least this many times its cost.
 const PAUSE_PER_COST: f64 = 30.0;
 

@@ -1,6 +1,8 @@
 //! Adds parts of files to a survey, fetching their bytes in the way that is fastest for their size.
 
-use hivesmith_engine::input::{self, SourceReader};
+use std::io::Read;
+
+use hivesmith_engine::input::{self, Checksum, SourceReader};
 use hivesmith_engine::{Error, Part, ReadOptions, Source, Survey, Surveyor};
 use js_sys::{Array, ArrayBuffer, Uint8Array};
 use web_sys::Blob;
@@ -34,13 +36,22 @@ impl Surveying {
         stretch: &Stretch,
         buffer: &ArrayBuffer,
         reporter: &Reporter,
-    ) -> Result<(), Error> {
-        let Stretch { part, length, codec, .. } = stretch;
+    ) -> Result<Option<Checksum>, Error> {
+        let Stretch { part, length, codec, promised, .. } = stretch;
         let text = Block::at(part.start, Uint8Array::new_with_byte_offset_and_length(buffer, 0, *length));
         let mut content = SourceReader::new(&text, part.start, part.end);
-        self.surveyor.read_content(part, *codec, &mut content, &mut |survey| reporter.offer(survey))?;
+        let mut scan = |content: &mut dyn Read| {
+            self.surveyor.read_content(part, *codec, content, &mut |survey| reporter.offer(survey))
+        };
+        let (scanned, checksum) = match promised {
+            Some(_) => Checksum::while_reading(content, scan)
+                .map(|(it, sum)| (it, Some(sum)))
+                .map_err(Error::output)?,
+            None => (scan(&mut content), None),
+        };
+        scanned?;
         reporter.offer(&|| self.survey());
-        Ok(())
+        Ok(checksum)
     }
 
     /// The parts come through one stream, since starting one costs more than reading a small file.

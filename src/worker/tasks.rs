@@ -44,11 +44,12 @@ impl Tasks {
             }
             Task::Scan { stretch, options } => {
                 let (surveying, reporter) = self.survey_with(options);
-                surveying.scan(&stretch, buffer(), reporter).map(|()| Outcome::Read)?
+                surveying.scan(&stretch, buffer(), reporter).map(Outcome::Scanned)?
             }
             Task::Finish => self.finish(),
             Task::Rehearse => {
-                let (parts, blobs) = rehearsal::files().map_err(Error::output)?;
+                let (parts, blobs) = rehearsal::files();
+                rehearsal::unpack().map_err(Error::output)?;
                 self.read(&parts, &blobs, ReadOptions::default()).await?;
                 self.finish()
             }

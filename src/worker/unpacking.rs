@@ -9,6 +9,7 @@ use hivesmith_engine::{Input, Part, ReadOptions};
 use js_sys::{ArrayBuffer, Uint8Array};
 use web_sys::Blob;
 
+use super::blob_source::Block;
 use super::inflow::Inflow;
 use crate::protocol::Stretch;
 
@@ -21,10 +22,11 @@ pub struct Unpacking {
     input: Input,
     content: Decoded<Packed>,
     packed: Packed,
-    text: Vec<u8>,
-    /// How much of `text` is filled.
-    held: usize,
-    /// The offset of `text` in the unpacked file.
+    /// Small enough to stay in the processor's cache on the way to the output.
+    step: Vec<u8>,
+    /// The text after the last cut.
+    left_over: Uint8Array,
+    /// The offset of that text in the unpacked file.
     start: u64,
 }
 
@@ -60,41 +62,40 @@ impl Unpacking {
     pub async fn open(input: Input, blob: &Blob) -> Option<Unpacking> {
         let packed = Packed(Rc::new(RefCell::new((Inflow::open(blob), 0))));
         packed.gather().await?;
-        let content = input::decode(&input, packed.clone()).ok();
+        let content = input::decode_unchecked(&input, packed.clone()).ok();
         let content = content.filter(|content| content.codec() != Codec::Plain)?;
-        Some(Unpacking { input, content, packed, text: Vec::new(), held: 0, start: 0 })
+        let (step, left_over) = (vec![0; STEP_BYTES], Uint8Array::new_with_length(0));
+        Some(Unpacking { input, content, packed, step, left_over, start: 0 })
     }
 
     /// Writes the next stretch into `output`. `None` if the file is damaged, or has no place to cut here.
     pub async fn next(&mut self, options: &ReadOptions, output: &ArrayBuffer) -> Option<Stretch> {
-        if self.text.is_empty() {
-            self.text = vec![0; output.byte_length() as usize];
-        }
-        while self.held < self.text.len() {
+        let output = Uint8Array::new(output);
+        output.set(&self.left_over, 0);
+        let mut length = self.left_over.length();
+        while length < output.length() {
             self.packed.gather().await?;
-            if self.step()? == 0 {
-                return Some(self.hand_over(None, output));
+            match self.step(&output.subarray(length, output.length()))? {
+                0 => return Some(self.stretch(length, None)),
+                more => length += more,
             }
         }
-        let cut = input::late_cut(&self.input, &&self.text[..], options)?;
-        Some(self.hand_over(Some(cut), output))
+        let cut = input::late_cut(&self.input, &Block::at(0, output.clone()), options)?;
+        self.left_over = output.slice(cut as u32, length);
+        Some(self.stretch(cut as u32, Some(self.start + cut)))
     }
 
     #[inline(never)]
-    fn step(&mut self) -> Option<usize> {
-        let end = self.text.len().min(self.held + STEP_BYTES);
-        self.content.read(&mut self.text[self.held..end]).inspect(|read| self.held += read).ok()
+    fn step(&mut self, room: &Uint8Array) -> Option<u32> {
+        let read = self.content.read(&mut self.step[..STEP_BYTES.min(room.length() as usize)]).ok()?;
+        room.subarray(0, read as u32).copy_from(&self.step[..read]);
+        Some(read as u32)
     }
 
-    #[inline(never)]
-    fn hand_over(&mut self, cut: Option<u64>, output: &ArrayBuffer) -> Stretch {
-        let length = cut.map_or(self.held, |cut| cut as usize);
-        Uint8Array::new_with_byte_offset_and_length(output, 0, length as u32).copy_from(&self.text[..length]);
-        self.text.copy_within(length..self.held, 0);
-        let part =
-            Part { input: self.input.clone(), start: self.start, end: cut.map(|cut| self.start + cut) };
-        (self.held, self.start) = (self.held - length, self.start + length as u64);
+    fn stretch(&mut self, length: u32, end: Option<u64>) -> Stretch {
+        let part = Part { input: self.input.clone(), start: self.start, end };
+        self.start += u64::from(length);
         let packed_bytes = std::mem::take(&mut self.packed.0.borrow_mut().1);
-        Stretch { part, length: length as u32, codec: self.content.codec(), packed_bytes }
+        Stretch { part, length, codec: self.content.codec(), packed_bytes, promised: self.content.promised() }
     }
 }

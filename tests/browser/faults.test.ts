@@ -58,6 +58,13 @@ pageTest("a damaged file is named, with the cause", async (page) => {
   await assertStillWorks(page);
 });
 
+pageTest("a changed byte in a large packed file is found, though it is still JSON", async (page) => {
+  const packed = gzipSync(lines(700_000, (id) => ({ id })), { level: 0 });
+  packed.write("7", packed.indexOf('{"id":345678}') + 6);
+  await pick(page, write("changed.json.gz", packed));
+  assert.match(await state(page, "failed"), /changed\.json\.gz.*damaged/);
+});
+
 pageTest("a file that has gone is not taken for an empty one", async (page) => {
   const file = write("gone.json", '{"a":1}\n');
   await pick(page, small, file);

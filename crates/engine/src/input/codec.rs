@@ -6,6 +6,7 @@ use bzip2::bufread::MultiBzDecoder;
 use flate2::bufread::MultiGzDecoder;
 use serde::{Deserialize, Serialize};
 
+use super::gzip::{Checksum, UncheckedGzip};
 use super::{Frames, Input};
 use crate::error::Error;
 
@@ -72,16 +73,33 @@ impl Codec {
 }
 
 /// A file's content after unpacking.
-pub struct Decoded<R>(Unpacker<Chain<Cursor<Vec<u8>>, R>>);
+pub struct Decoded<R>(Unpacker<Rejoined<R>>);
+
+/// A file, with the bytes that told its codec put back.
+type Rejoined<R> = Chain<Cursor<Vec<u8>>, R>;
 
 enum Unpacker<R> {
     Plain(R),
     Gzip(Box<MultiGzDecoder<BufReader<R>>>),
+    UncheckedGzip(Box<UncheckedGzip<BufReader<R>>>),
     Bzip2(Box<MultiBzDecoder<BufReader<R>>>),
     Zstd(Box<Frames<BufReader<R>>>),
 }
 
-pub fn decode<R: Read>(input: &Input, mut file: R) -> Result<Decoded<R>, Error> {
+pub fn decode<R: Read>(input: &Input, file: R) -> Result<Decoded<R>, Error> {
+    decode_with(input, file, |packed| Unpacker::Gzip(Box::new(MultiGzDecoder::new(packed))))
+}
+
+/// The caller must hold the whole text to [`Decoded::promised`].
+pub fn decode_unchecked<R: Read>(input: &Input, file: R) -> Result<Decoded<R>, Error> {
+    decode_with(input, file, |packed| Unpacker::UncheckedGzip(Box::new(UncheckedGzip::new(packed))))
+}
+
+fn decode_with<R: Read>(
+    input: &Input,
+    mut file: R,
+    gzip: fn(BufReader<Rejoined<R>>) -> Unpacker<Rejoined<R>>,
+) -> Result<Decoded<R>, Error> {
     let mut head = Vec::new();
     (&mut file).take(MAGIC_BYTES).read_to_end(&mut head).map_err(|error| read_error(&input.label, &error))?;
     if let Some((_, what)) = OTHER_FORMATS.iter().find(|(magic, _)| head.starts_with(magic)) {
@@ -95,7 +113,7 @@ pub fn decode<R: Read>(input: &Input, mut file: R) -> Result<Decoded<R>, Error> 
     let buffered = |file| BufReader::with_capacity(PACKED_BUFFER_BYTES, file);
     Ok(Decoded(match codec {
         Codec::Plain => Unpacker::Plain(file),
-        Codec::Gzip => Unpacker::Gzip(Box::new(MultiGzDecoder::new(buffered(file)))),
+        Codec::Gzip => gzip(buffered(file)),
         Codec::Bzip2 => Unpacker::Bzip2(Box::new(MultiBzDecoder::new(buffered(file)))),
         Codec::Zstd => Unpacker::Zstd(Box::new(Frames::new(buffered(file)))),
     }))
@@ -105,10 +123,15 @@ impl<R> Decoded<R> {
     pub fn codec(&self) -> Codec {
         match self.0 {
             Unpacker::Plain(_) => Codec::Plain,
-            Unpacker::Gzip(_) => Codec::Gzip,
+            Unpacker::Gzip(_) | Unpacker::UncheckedGzip(_) => Codec::Gzip,
             Unpacker::Bzip2(_) => Codec::Bzip2,
             Unpacker::Zstd(_) => Codec::Zstd,
         }
+    }
+
+    /// Once all is read, the checksum that the text must have, if that was left to the caller.
+    pub fn promised(&self) -> Option<Checksum> {
+        if let Unpacker::UncheckedGzip(decoder) = &self.0 { Some(decoder.promised) } else { None }
     }
 }
 
@@ -117,6 +140,7 @@ impl<R: Read> Read for Decoded<R> {
         let read = match &mut self.0 {
             Unpacker::Plain(file) => return file.read(buffer),
             Unpacker::Gzip(decoder) => decoder.read(buffer),
+            Unpacker::UncheckedGzip(decoder) => decoder.read(buffer),
             Unpacker::Bzip2(decoder) => decoder.read(buffer),
             Unpacker::Zstd(decoder) => decoder.read(buffer),
         };

@@ -1,6 +1,7 @@
 //! The files that the caller hands over, and the readers that it supplies for them.
 
 mod codec;
+mod gzip;
 mod parts;
 mod source;
 mod zstandard;
@@ -8,7 +9,8 @@ mod zstandard;
 use serde::{Deserialize, Serialize};
 
 pub(crate) use codec::read_error;
-pub use codec::{Codec, Decoded, decode};
+pub use codec::{Codec, Decoded, decode, decode_unchecked};
+pub use gzip::Checksum;
 pub use parts::{Part, late_cut, split};
 pub use source::{Source, SourceReader};
 pub(crate) use zstandard::Frames;
