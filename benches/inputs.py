@@ -32,7 +32,9 @@ def json_files(cache: Path, megabytes: int, *, synthetic: bool) -> tuple[list[Pa
         folder = once(cache / f"shared-{megabytes}mb", lambda into: write_real_shapes(into, megabytes))
         origin = "the shapes of ../shared/bench"
     further = [
-        once(cache / f"{name}-{megabytes}mb", partial(write_shapes, megabytes=megabytes, shapes={name: shape}))
+        once(
+            cache / f"{name}-{megabytes}mb", partial(write_shapes, megabytes=megabytes, shapes={name: shape})
+        )
         for name, shape in FURTHER.items()
     ]
     layouts = once(cache / f"layouts-{megabytes}mb", lambda into: write_layouts(into, megabytes))

@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 use std::collections::BTreeMap;
 
-use futures::channel::mpsc::unbounded;
+use futures::channel::mpsc::{UnboundedReceiver, UnboundedSender, unbounded};
 use futures::future::{try_join, try_join_all};
 use futures::lock::Mutex;
 use futures::{StreamExt, TryFutureExt};
@@ -17,9 +17,12 @@ use crate::intake::Source;
 use crate::protocol::{Attached, News, Outcome, Stretch, Task};
 
 const STRETCH_BYTES: u32 = 4 << 20;
+/// The unpacker sets the pace, so it should never have to wait for the page.
 const TASKS_AHEAD: usize = 2;
 /// One worker unpacks no faster than so many scan.
 const MOST_SCANNERS: usize = 3;
+
+type Filled = (Stretch, ArrayBuffer);
 
 /// `None` if the file is not packed, has no places to cut, or has any fault. One worker must then read it whole,
 /// which also names the place of the fault.
@@ -30,7 +33,6 @@ pub async fn relay(pool: &Pool, source: &Source, options: &ReadOptions, tracker:
     unpacker.post(unpack, opening).await.ok()?;
     // The page is busy drawing just now, so the worker gets its second task at once.
     unpacker.post(unpack, lent(ArrayBuffer::new(STRETCH_BYTES))).await.ok()?;
-    let mut posted = 1;
     let Some(first) = unpacked(&mut unpacker).await.ok()? else {
         unpacked(&mut unpacker).await.ok()?;
         pool.give_back(unpacker);
@@ -39,32 +41,12 @@ pub async fn relay(pool: &Pool, source: &Source, options: &ReadOptions, tracker:
 
     // A fixed set of buffers goes round, so the unpacker waits when the scanners fall behind.
     let scanners = (pool.size() - 1).min(MOST_SCANNERS);
-    let ((hand_on, full), (hand_back, mut empty)) = (unbounded(), unbounded());
+    let ((hand_on, full), (hand_back, empty)) = (unbounded(), unbounded());
     for _ in 0..scanners {
         hand_back.unbounded_send(ArrayBuffer::new(STRETCH_BYTES)).ok()?;
     }
     let unpacking = async move {
-        let (mut stretch, mut buffer) = first;
-        let promised = loop {
-            let (is_last, promised) = (stretch.part.end.is_none(), stretch.promised);
-            tracker.note(0, News::Advanced(stretch.packed_bytes));
-            hand_on.unbounded_send((stretch, buffer)).or(Err(()))?;
-            if is_last {
-                break promised;
-            }
-            // The unpacker sets the pace, so it should never have to wait for the page.
-            while posted < TASKS_AHEAD {
-                let next = if posted == 0 { empty.next().await } else { empty.try_recv().ok() };
-                let Some(buffer) = next else { break };
-                unpacker.post(unpack, lent(buffer)).map_err(drop).await?;
-                posted += 1;
-            }
-            (stretch, buffer) = unpacked(&mut unpacker).await?.ok_or(())?;
-            posted -= 1;
-        };
-        for _ in 0..posted {
-            unpacked(&mut unpacker).await?;
-        }
+        let promised = keep_unpacking(&mut unpacker, unpack, first, (hand_on, empty), tracker).await?;
         pool.give_back(unpacker);
         Ok(promised)
     };
@@ -101,11 +83,42 @@ pub async fn relay(pool: &Pool, source: &Source, options: &ReadOptions, tracker:
     Some(survey)
 }
 
+/// Goes on from the first stretch, with the next task already posted. Gives the checksum that the file promises.
+async fn keep_unpacking(
+    worker: &mut Worker,
+    task: &Task,
+    mut filled: Filled,
+    (hand_on, mut empty): (UnboundedSender<Filled>, UnboundedReceiver<ArrayBuffer>),
+    tracker: &Tracker,
+) -> Result<Option<Checksum>, ()> {
+    let mut posted = 1;
+    loop {
+        let (stretch, _) = &filled;
+        let (is_last, promised) = (stretch.part.end.is_none(), stretch.promised);
+        tracker.note(0, News::Advanced(stretch.packed_bytes));
+        hand_on.unbounded_send(filled).or(Err(()))?;
+        if is_last {
+            for _ in 0..posted {
+                unpacked(worker).await?;
+            }
+            return Ok(promised);
+        }
+        while posted < TASKS_AHEAD {
+            let next = if posted == 0 { empty.next().await } else { empty.try_recv().ok() };
+            let Some(buffer) = next else { break };
+            worker.post(task, lent(buffer)).map_err(drop).await?;
+            posted += 1;
+        }
+        filled = unpacked(worker).await?.ok_or(())?;
+        posted -= 1;
+    }
+}
+
 fn lent(buffer: ArrayBuffer) -> Attached {
     Attached { blobs: Vec::new(), buffer: Some(buffer) }
 }
 
-async fn unpacked(worker: &mut Worker) -> Result<Option<(Stretch, ArrayBuffer)>, ()> {
+async fn unpacked(worker: &mut Worker) -> Result<Option<Filled>, ()> {
     match worker.answer(&drop).await {
         Ok((Outcome::Stretch(stretch), attached)) => Ok(stretch.zip(attached.buffer)),
         _ => Err(()),
