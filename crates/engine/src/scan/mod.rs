@@ -2,6 +2,7 @@
 
 mod boundary;
 mod envelope;
+mod number_block;
 mod number_run;
 mod number_token;
 mod numbers;

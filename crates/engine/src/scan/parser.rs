@@ -47,7 +47,7 @@ pub trait Visitor {
     fn close(&mut self, container: Container) {}
     fn string(&mut self, token: &[u8], cursor: Cursor) {}
     fn number(&mut self, number: Number, token: &[u8], cursor: Cursor) {}
-    /// Lets the visitor read on from the comma after a number in an array. Returns the end of the last one taken.
+    /// Lets the visitor read on from the comma after a number in an array, to the end of a number at the same depth.
     #[inline(always)]
     fn more_numbers(&mut self, text: &[u8], end: usize, cursor: Cursor) -> Cursor {
         cursor

@@ -7,7 +7,7 @@ use std::hash::BuildHasher;
 
 use hashbrown::{DefaultHashBuilder, HashMap, HashTable};
 
-use super::number_run::{self, Extremes};
+use super::number_run::{Arrays, Extremes, Run};
 use super::number_token::Number;
 use super::numbers;
 use super::parser::{Container, Cursor, Stop, Visitor};
@@ -20,7 +20,7 @@ use crate::profile::{Kind, PathProfile, Place, SAMPLES_PER_KIND, Sighting, Strin
 
 /// The root is nobody's child or successor, so its index also stands for "none".
 const ROOT: u32 = 0;
-/// Arrays of fewer numbers, such as coordinates, are common and gain nothing from being read as a run.
+/// Arrays of fewer elements are common, and gain nothing from being read as a run.
 const SHORT_ARRAY: u32 = 5;
 const SAMPLE_BYTES: usize = 200;
 
@@ -212,6 +212,24 @@ impl Tree {
         Ok(self.slots[array as usize].element)
     }
 
+    #[inline(never)]
+    fn read_run(&mut self, text: &[u8], end: usize, cursor: Cursor, may_go_on: bool) -> Cursor {
+        let depth = usize::from(self.depth);
+        let (array, length) = self.open[depth];
+        let Tally { counts, array_lengths: closed_lengths, .. } = self.slots[array as usize].tally;
+        let may_go_on = may_go_on && counts[Kind::Array as usize] >= SAMPLES_PER_KIND as u64;
+        let arrays = Arrays { may_go_on, length, closed: 0, closed_lengths };
+        let mut run = Run { text, end, cursor, tally: &mut self.slots[self.current as usize].tally, arrays };
+        run.read(self.extremes.entry(self.current).or_default());
+        let Run { cursor, arrays, .. } = run;
+        let tally = &mut self.slots[array as usize].tally;
+        tally.counts[Kind::Array as usize] += u64::from(arrays.closed);
+        tally.array_lengths = arrays.closed_lengths;
+        self.open[depth].1 = arrays.length;
+        self.open[depth - 1].1 = self.open[depth - 1].1.saturating_add(arrays.closed);
+        cursor
+    }
+
     /// Where the current slot keeps its guess at the member that comes next.
     #[inline(always)]
     fn guess(&mut self, is_first: bool) -> &mut u32 {
@@ -326,16 +344,16 @@ impl Visitor for Tree {
 
     #[inline(always)]
     fn more_numbers(&mut self, text: &[u8], end: usize, cursor: Cursor) -> Cursor {
-        let (array, length) = &mut self.open[usize::from(self.depth)];
+        let (array, length) = self.open[usize::from(self.depth)];
+        // The count of an object stays 0.
+        let (outer, siblings) = self.open[usize::from(self.depth - 1)];
         // In a record that is an array, each element has a slot of its own.
-        if *array == ROOT || *length < SHORT_ARRAY {
-            return cursor;
+        let is_in_long_array = outer != ROOT && siblings >= SHORT_ARRAY;
+        if array != ROOT && (length >= SHORT_ARRAY || is_in_long_array) {
+            self.read_run(text, end, cursor, is_in_long_array && length < SHORT_ARRAY)
+        } else {
+            cursor
         }
-        let tally = &mut self.slots[self.current as usize].tally;
-        let extremes = self.extremes.entry(self.current).or_default();
-        let (cursor, taken) = number_run::read(text, end, cursor, tally, extremes);
-        *length = length.saturating_add(taken);
-        cursor
     }
 
     #[inline(always)]

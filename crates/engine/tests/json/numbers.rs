@@ -71,6 +71,8 @@ proptest! {
     fn a_long_run_gives_the_tally_of_its_numbers_one_by_one(
         numbers in prop_oneof![
             prop::collection::vec(" ?-?(0|[15][05]{0,2})([.][059]{1,3})?", 100..200),
+            prop::collection::vec("-?[159]([.][059]{1,2}|[.]5{15}[059]{1,3})?e[-+]?[01]?[015]", 100..200),
+            prop::collection::vec("(0|5|15)[.][05]{1,2}([eE]-?(1|01|001|320))?", 100..200),
             prop::collection::vec("5[.]555[05]{1,5}", 100..200),
             prop::collection::vec("-?[05][.]0{0,4}[059]{14,19}(|||||||||||e-1)", 100..200),
             prop::collection::vec("-?[159][059]{13,16}[.][05]{1,4}", 100..200),
@@ -82,12 +84,39 @@ proptest! {
         prop_assert_eq!(tally_of_elements(&numbers.join(",")), elements(&scan(apart).unwrap()).tally);
     }
 
+    /// A line end after the comma leaves each step to the parser.
+    #[test]
+    fn a_run_through_short_arrays_gives_the_profile_of_the_parser(
+        arrays in prop::collection::vec(prop::collection::vec("-?[0-3]([.][059]{1,2})?(|||e1)", 0..4), 60..120),
+        separator in ", ?",
+    ) {
+        let tallies = |comma: &str| {
+            let arrays: Vec<String> = arrays.iter().map(|numbers| format!("[{}]", numbers.join(comma))).collect();
+            let survey = scan(format!("{{\"n\":[{}]}}", arrays.join(comma))).unwrap();
+            let outer = survey.json.root.children.values().next();
+            Vec::from_iter(std::iter::successors(outer, |path| path.children.values().next()).map(|path| path.evidence.tally))
+        };
+        prop_assert_eq!(tallies(&separator), tallies(",\n"));
+    }
+
+    #[test]
+    fn what_stands_between_two_short_arrays_is_judged_as_serde_json_judges_it(
+        between in r"\]?[\], ]?,? ?[\[, ]?\[?",
+        before in 20..40_usize,
+    ) {
+        let line = format!("{{\"n\":[{}[5,5{between}5,5],[5,5]]}}", "[5,5],".repeat(before));
+        let records = scan(format!("{{}}\n{line}\n{{}}\n")).map(|survey| survey.records());
+        // A record that ends early leaves trailing text, and still counts.
+        let first = serde_json::Deserializer::from_str(&line).into_iter::<serde::de::IgnoredAny>().next();
+        prop_assert_eq!(records.unwrap() == 3, first.unwrap().is_ok(), "{}", line);
+    }
+
     #[test]
     fn a_number_in_a_run_is_judged_as_serde_json_judges_it(
-        number in "[- +]{0,2}[05]{0,3}[.]?[05]{0,3}([-.eE ][05]?)?",
+        number in "[- +]{0,2}[05]{0,3}[.]?[05]{0,3}([-.eE ][-+]?[05]?)?",
         before in 0..40_usize,
     ) {
-        let bounds = ["0,9999,", "-0,-9999,", "0.0,999.999,", "-0.0,-999.999,"].map(|pair| pair.to_owned() + &"5,".repeat(30));
+        let bounds = ["0,9999,", "-0,-9999,", "0.0,999.999,", "-0.0,-999.999,", "1e-99,9e99,"].map(|pair| pair.to_owned() + &"5,".repeat(30));
         let bounds = bounds.concat().repeat(3);
         let line = format!("{{\"n\":[{bounds}{}{number},5,5]}}", "5,".repeat(before));
         let records = scan(format!("{{}}\n{line}\n{{}}\n")).unwrap().records();
