@@ -22,7 +22,7 @@ STOPWATCH = """() => {
     if (state === "done" || state === "failed") window.elapsed ??= performance.now() - chosen;
   }).observe(document.body, { subtree: true, childList: true, attributeFilter: ["data-state"] });
 }"""
-# Takes the place of the page: it fetches the chosen bytes in the fastest way known, and does nothing with them.
+# In place of the page, it fetches the chosen bytes in the fastest way known, and does nothing with them.
 ONLY_FETCHING = """() => addEventListener("change", async (event) => {
   event.stopPropagation();
   const [chosen, files] = [performance.now(), [...event.target.files]];

@@ -6,8 +6,8 @@ use std::cell::Cell;
 use std::io::Write;
 use std::rc::Rc;
 
-use flate2::Compression;
 use flate2::write::GzEncoder;
+use flate2::{Compression, GzBuilder};
 use hivesmith_engine::convert::Recipe;
 use hivesmith_engine::{Conversion, Error, Input, Part, ReadOptions, Settings, Survey, Surveyor, design};
 use hivesmith_web::browser::blob_of;
@@ -69,15 +69,24 @@ async fn an_error_late_in_a_stream_names_its_line() {
     assert!(error.contains(&format!("line {}", text.lines().count())), "{error}");
 }
 
-/// Stored blocks are the most that a decoder can take in for each byte that it gives.
+/// The second has so many empty members in its middle that one step needs more than was fetched ahead.
 #[wasm_bindgen_test]
 async fn stretches_join_to_the_unpacked_file() {
     let text = records(10_000_000);
-    for level in [Compression::none(), Compression::fast()] {
+    let member = |text: &str, level| {
         let mut packer = GzEncoder::new(Vec::new(), level);
         packer.write_all(text.as_bytes()).unwrap();
+        packer.finish().unwrap()
+    };
+    let ((head, tail), stored) = (text.split_at(3_000_000), Compression::none());
+    let mut padder = GzBuilder::new().extra([0; 60_000]).write(Vec::new(), stored);
+    padder.try_finish().unwrap();
+    for file in [
+        member(&text, Compression::fast()),
+        [member(head, stored), padder.get_ref().repeat(100), member(tail, stored)].concat(),
+    ] {
         let mut tasks = Tasks::new(|_| {});
-        let mut attached = attached(vec![blob_of(&packer.finish().unwrap())]);
+        let mut attached = attached(vec![blob_of(&file)]);
         let buffer = attached.buffer.insert(ArrayBuffer::new(4 << 20)).clone();
         let (mut joined, mut packed_bytes, size) = (Vec::new(), 0, attached.blobs[0].size());
         while let (Outcome::Stretch(Some(stretch)), _) = tasks

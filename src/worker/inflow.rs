@@ -34,10 +34,6 @@ impl Inflow {
         &self.held
     }
 
-    pub fn has_ended(&self) -> bool {
-        self.has_ended
-    }
-
     pub fn consume(&mut self, count: u32) {
         self.held = self.held.subarray(count, self.held.length());
     }

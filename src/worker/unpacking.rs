@@ -5,17 +5,16 @@ use std::io::{self, Read};
 use std::rc::Rc;
 
 use hivesmith_engine::input::{self, Codec, Decoded};
-use hivesmith_engine::{Input, Part, ReadOptions};
+use hivesmith_engine::{Input, Part, ReadOptions, Source};
 use js_sys::{ArrayBuffer, Uint8Array};
 use web_sys::Blob;
 
-use super::blob_source::Block;
+use super::blob_source::{BlobSource, Block};
 use super::inflow::Inflow;
 use crate::protocol::Stretch;
 
 /// A decoder cannot wait, so this much is held before each of its steps. It is more than a block of bzip2.
 const RESERVE_BYTES: u32 = 5 << 18;
-/// A step that gives no more than this needs far less than the reserve.
 const STEP_BYTES: usize = 256 << 10;
 
 pub struct Unpacking {
@@ -28,44 +27,57 @@ pub struct Unpacking {
     left_over: Uint8Array,
     /// The offset of that text in the unpacked file.
     start: u64,
+    /// The packed bytes of the stretches so far.
+    counted_bytes: u64,
 }
 
-/// The inflow, which the decoder reads and the unpacking fills, and the bytes read since they were last counted.
+/// The decoder reads it, and the unpacking fills it.
 #[derive(Clone)]
-struct Packed(Rc<RefCell<(Option<Inflow>, u64)>>);
+struct Packed(Rc<RefCell<PackedFile>>);
+
+struct PackedFile {
+    /// Given up for the source once a step needs more than the reserve, as for a large window of zstd.
+    inflow: Option<Inflow>,
+    source: BlobSource,
+    offset: u64,
+}
 
 impl Read for Packed {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let (inflow, read_bytes) = &mut *self.0.borrow_mut();
-        let inflow = inflow.as_mut().filter(|inflow| inflow.has_ended() || inflow.held().length() > 0);
-        let inflow = inflow.ok_or(io::ErrorKind::WouldBlock)?;
-        let bytes = inflow.held().subarray(0, buffer.len() as u32);
-        let length = bytes.length();
-        bytes.copy_to(&mut buffer[..length as usize]);
-        inflow.consume(length);
-        *read_bytes += u64::from(length);
-        Ok(length as usize)
+        let PackedFile { inflow, source, offset } = &mut *self.0.borrow_mut();
+        inflow.take_if(|inflow| inflow.held().length() == 0);
+        let read = match inflow {
+            Some(inflow) => Block::at(0, inflow.held().clone())
+                .read_at(0, buffer)
+                .inspect(|read| inflow.consume(*read as u32)),
+            None => source.read_at(*offset, buffer),
+        };
+        read.inspect(|read| *offset += *read as u64)
     }
 }
 
 impl Packed {
-    async fn gather(&self) -> Option<()> {
-        let mut inflow = self.0.borrow_mut().0.take()?;
-        inflow.gather(RESERVE_BYTES).await?;
-        self.0.borrow_mut().0 = Some(inflow);
-        Some(())
+    async fn gather(&self) {
+        let inflow = self.0.borrow_mut().inflow.take();
+        if let Some(mut inflow) = inflow
+            && inflow.gather(RESERVE_BYTES).await.is_some()
+        {
+            self.0.borrow_mut().inflow = Some(inflow);
+        }
     }
 }
 
 impl Unpacking {
     /// `None` for a file that is not packed, or cannot be read.
     pub async fn open(input: Input, blob: &Blob) -> Option<Unpacking> {
-        let packed = Packed(Rc::new(RefCell::new((Inflow::open(blob), 0))));
-        packed.gather().await?;
+        let source = BlobSource::open(blob, &input, None).ok()?;
+        let packed =
+            Packed(Rc::new(RefCell::new(PackedFile { inflow: Inflow::open(blob), source, offset: 0 })));
+        packed.gather().await;
         let content = input::decode_unchecked(&input, packed.clone()).ok();
         let content = content.filter(|content| content.codec() != Codec::Plain)?;
         let (step, left_over) = (vec![0; STEP_BYTES], Uint8Array::new_with_length(0));
-        Some(Unpacking { input, content, packed, step, left_over, start: 0 })
+        Some(Unpacking { input, content, packed, step, left_over, start: 0, counted_bytes: 0 })
     }
 
     /// Writes the next stretch into `output`. `None` if the file is damaged, or has no place to cut here.
@@ -74,7 +86,7 @@ impl Unpacking {
         output.set(&self.left_over, 0);
         let mut length = self.left_over.length();
         while length < output.length() {
-            self.packed.gather().await?;
+            self.packed.gather().await;
             match self.step(&output.subarray(length, output.length()))? {
                 0 => return Some(self.stretch(length, None)),
                 more => length += more,
@@ -95,7 +107,8 @@ impl Unpacking {
     fn stretch(&mut self, length: u32, end: Option<u64>) -> Stretch {
         let part = Part { input: self.input.clone(), start: self.start, end };
         self.start += u64::from(length);
-        let packed_bytes = std::mem::take(&mut self.packed.0.borrow_mut().1);
+        let packed_bytes = self.packed.0.borrow().offset - self.counted_bytes;
+        self.counted_bytes += packed_bytes;
         Stretch { part, length, codec: self.content.codec(), packed_bytes, promised: self.content.promised() }
     }
 }

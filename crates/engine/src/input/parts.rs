@@ -3,7 +3,9 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Codec, Input, Source, SourceReader, read_error};
+use crate::avro::container::{Feed, Supply};
 use crate::error::Error;
+use crate::import::is_ddl;
 use crate::profile::stored;
 use crate::scan::next_value_start;
 use crate::settings::{InputKind, ReadOptions};
@@ -50,7 +52,7 @@ pub fn split(
     let may_be_json = matches!(options.kind, None | Some(InputKind::Json));
     if source.size() > part_bytes
         && may_be_json
-        && is_plain_text(&read(0, stored::HEAD_BYTES as u64)?)
+        && is_plain_data(input, &read(0, LOOK_BYTES[0])?)?
         && cut_after(0)?.is_some()
     {
         let mut offset = part_bytes;
@@ -76,6 +78,8 @@ pub fn late_cut(input: &Input, text: &dyn Source, options: &ReadOptions) -> Opti
     })
 }
 
-fn is_plain_text(head: &[u8]) -> bool {
-    Codec::of(head) == Codec::Plain && !head.starts_with(b"Obj\x01") && !stored::is_profile(head)
+fn is_plain_data(input: &Input, head: &[u8]) -> Result<bool, Error> {
+    let is_text =
+        Codec::of(head) == Codec::Plain && !head.starts_with(b"Obj\x01") && !stored::is_profile(head);
+    Ok(is_text && !is_ddl(input, &mut Feed::new(Supply::Ranged(&head), &mut Vec::new()))?)
 }

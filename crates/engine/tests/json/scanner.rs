@@ -145,3 +145,9 @@ proptest! {
         prop_assert!(is_valid || survey.json.root.children.len() == 1);
     }
 }
+
+#[test]
+fn a_statement_with_records_in_a_comment_is_not_cut() {
+    let text = format!("CREATE TABLE t (a int);\n/*\n{}*/\n", "{\"a\":1}\n".repeat(100));
+    assert_eq!(split(&input(), &text.as_bytes(), &ReadOptions::default(), 50).unwrap().len(), 1);
+}
