@@ -14,6 +14,9 @@ use serde::{Deserialize, Serialize};
 use wasm_bindgen::{JsCast, JsValue};
 use web_sys::Blob;
 
+/// The parts of one task fit in a worker's buffer together, unless there is only one.
+pub const BATCH_BYTES: u32 = 4 << 20;
+
 /// A task comes with a blob for each of its inputs or parts. A worker runs one task at a time.
 #[derive(Serialize, Deserialize)]
 pub enum Task {

@@ -8,11 +8,10 @@ use web_sys::Blob;
 use super::pool::{Worker, out_of_turn};
 use super::tracker::Tracker;
 use crate::intake::Source;
-use crate::protocol::{Outcome, Task};
+use crate::protocol::{BATCH_BYTES, Outcome, Task};
 
 /// Small files travel together, since a task for each would cost more than reading it.
 const BATCH_FILES: usize = 128;
-const BATCH_BYTES: u64 = 4 << 20;
 
 /// Each part costs about a millisecond to find and two to open. Workers should still finish together.
 const PARTS_PER_WORKER: u64 = 2;
@@ -50,11 +49,12 @@ impl<'a> Queue<'a> {
     /// The worker may first have to cut a file.
     pub async fn next(&mut self, worker: &mut Worker) -> Result<Option<(Task, Vec<Blob>)>, String> {
         let (mut parts, mut blobs, mut bytes) = (Vec::new(), Vec::new(), 0);
-        while parts.len() < BATCH_FILES && bytes < BATCH_BYTES {
+        while parts.len() < BATCH_FILES && bytes < u64::from(BATCH_BYTES) {
             if self.parts.is_empty() {
                 self.open_source(worker).await?;
             }
-            let fits = |(_, length): &mut (Part, u64)| parts.is_empty() || bytes + *length <= BATCH_BYTES;
+            let fits =
+                |(_, length): &mut (Part, u64)| parts.is_empty() || bytes + *length <= u64::from(BATCH_BYTES);
             let Some((part, length)) = self.parts.pop_front_if(fits) else { break };
             blobs.push(self.sources[part.input.index as usize].content.clone());
             parts.push(part);

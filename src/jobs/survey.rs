@@ -24,7 +24,7 @@ pub async fn survey(
     if let [source] = sources
         && source.content.size() >= LEAST_RELAY_BYTES
     {
-        // Only one of the two has anything to do, and finding out which would take as long.
+        // One of the two gives up after the file's first bytes. Asking which beforehand would cost a round trip.
         let cutting = async {
             let mut worker = pool.take()?;
             queue.open_source(&mut worker).await.map(|()| pool.give_back(worker))

@@ -28,7 +28,7 @@ mod undo;
 mod welcome;
 
 use leptos::prelude::*;
-use wasm_bindgen_futures::spawn_local;
+use leptos::task::spawn_local;
 
 use crate::components::FileButton;
 use crate::jobs::rehearse;

@@ -8,7 +8,9 @@ use wasm_bindgen::JsCast;
 use wasm_bindgen_futures::JsFuture;
 use web_sys::{Blob, ReadableStreamByobReader};
 
-pub const BUFFER_BYTES: u32 = 4 << 20;
+use crate::protocol::BATCH_BYTES;
+
+pub const BUFFER_BYTES: u32 = BATCH_BYTES;
 
 thread_local! {
     /// The first write to each page of a new buffer costs more than the reading.
