@@ -2,7 +2,7 @@
 
 import os
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
@@ -88,11 +88,14 @@ class Browser:
 
     def time_fetching(self, file: Path, runs: int) -> Timing:
         """The floor for any page."""
+        return Timing(self.best(lambda page: choose(page, file, ONLY_FETCHING), runs))
+
+    def best(self, case: Callable[[sync_api.Page], float], runs: int) -> float:
         times = []
         for _ in range(runs):
             with self.new_page() as page:
-                times.append(choose(page, file, ONLY_FETCHING))
-        return Timing(min(times))
+                times.append(case(page))
+        return min(times)
 
 
 class NoScriptError(Exception):

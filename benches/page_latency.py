@@ -57,15 +57,7 @@ def latency(browser: Browser, large: Path, runs: int) -> list[Row]:
             ("An edit, 5,000 paths", lambda page: edit(page, wide), EDIT_TARGET_MS),
             (f"Preview, {large.name}", lambda page: preview(page, large), None),
         ]
-        return [row(name, best(browser, case, runs), "ms", target) for name, case, target in cases]
-
-
-def best(browser: Browser, case: Callable[[Page], float], runs: int) -> float:
-    times = []
-    for _ in range(runs):
-        with browser.new_page() as page:
-            times.append(case(page))
-    return min(times)
+        return [row(name, browser.best(case, runs), "ms", target) for name, case, target in cases]
 
 
 def edit(page: Page, file: Path) -> float:
@@ -87,7 +79,7 @@ def preview(page: Page, file: Path) -> float:
 def scale(browser: Browser, file: Path) -> list[Row]:
     """On `file` repeated 10 and 25 times, which needs room on the disk for 50 times its size."""
     with tempfile.TemporaryDirectory() as folder:
-        base = best(browser, lambda page: read(page, file), 3)
+        base = browser.best(lambda page: read(page, file), 3)
         repeated = Path(folder, "repeated.json")
         append(repeated, file, 10)
         with browser.new_page() as page:
